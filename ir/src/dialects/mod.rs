@@ -1,0 +1,4 @@
+//! What the text of dialect types and the numbers of dialect enums mean.
+
+pub mod llvm;
+pub mod versions;

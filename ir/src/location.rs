@@ -1,0 +1,44 @@
+//! Where an operation came from.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::Name;
+
+/// A place in a file; lines and columns count from one, columns in bytes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub file: Name,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Location {
+    #[default]
+    Unknown,
+    File(Position),
+    Named(Arc<(Name, Location)>),
+    /// The callee, then the caller.
+    CallSite(Arc<[Location; 2]>),
+    Fused(Arc<[Location]>),
+}
+
+impl Location {
+    /// The most specific place in a file that this location names.
+    pub fn position(&self) -> Option<&Position> {
+        match self {
+            Location::Unknown => None,
+            Location::File(position) => Some(position),
+            Location::Named(named) => named.1.position(),
+            Location::CallSite(parts) => parts.iter().find_map(Location::position),
+            Location::Fused(parts) => parts.iter().find_map(Location::position),
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
