@@ -1,0 +1,25 @@
+//! Checks that each stage of a program refines the one before, and names the pass that broke it.
+//!
+//! [`check`] takes what a pipeline did to a file; [`compare`] takes two programs.
+
+mod blame;
+mod bridge;
+mod chain;
+mod entry_points;
+mod grants;
+mod inputs;
+mod literal;
+mod outcome;
+mod port;
+mod recorder;
+mod refinement;
+mod report;
+mod runner;
+mod search;
+mod shrink;
+
+pub use entry_points::{check, compare};
+pub use literal::{Argument, BadArgument, parse_arguments, show_results};
+pub use port::{Datum, Port};
+pub use report::{Coverage, Finding, FunctionReport, Report, SetAside, Verdict, WitnessArgument};
+pub use search::Settings;

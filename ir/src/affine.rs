@@ -101,7 +101,10 @@ impl AffineMap {
 
     /// The dimension that each result names, if every result is a plain dimension.
     pub fn as_projection(&self) -> Option<Vec<usize>> {
-        self.results.iter().map(|result| if let AffineExpr::Dimension(axis) = result { Some(*axis) } else { None }).collect()
+        self.results
+            .iter()
+            .map(|result| if let AffineExpr::Dimension(axis) = result { Some(*axis) } else { None })
+            .collect()
     }
 
     /// This map as a memref's strides and offset, if it has one result that is linear in the dimensions.

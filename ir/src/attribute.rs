@@ -206,7 +206,8 @@ impl StridedLayout {
     pub fn row_major(shape: &[Dimension]) -> StridedLayout {
         let mut strides = vec![Some(1); shape.len()];
         for axis in (1..shape.len()).rev() {
-            strides[axis - 1] = strides[axis].zip(shape[axis]).and_then(|(stride, size)| i64::checked_mul(stride, size));
+            strides[axis - 1] =
+                strides[axis].zip(shape[axis]).and_then(|(stride, size)| i64::checked_mul(stride, size));
         }
         StridedLayout { strides, offset: Some(0) }
     }

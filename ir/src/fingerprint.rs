@@ -38,6 +38,25 @@ impl Fingerprints {
 }
 
 impl Module {
+    /// A copy without the top-level symbols that the symbols called `name` neither are in nor use.
+    pub fn only(&self, name: &str) -> Module {
+        let symbols = SymbolTable::new(self);
+        let fingerprints = Fingerprints::new(self, &symbols);
+        let used =
+            symbols.iter().filter(|(_, symbol)| symbol.name == name).flat_map(|(id, _)| fingerprints.closure(id));
+        let kept: FxHashSet<_> = used
+            .flat_map(|id| std::iter::successors(Some(id), |&id| symbols.get(id).parent))
+            .map(|id| symbols.get(id).op.id)
+            .collect();
+        let mut copy = self.clone();
+        for block in copy.root.regions.iter_mut().flat_map(|region| &mut region.blocks) {
+            block
+                .operations
+                .retain(|op| kept.contains(&op.id) || !(op.symbol_name().is_some() || op.is("builtin.module")));
+        }
+        copy
+    }
+
     /// A hash of the structure of `root`. Locations and value names do not count.
     pub fn fingerprint(&self, root: &Operation) -> u64 {
         let (mut hasher, mut numbers) = (DefaultHasher::new(), FxHashMap::default());

@@ -259,11 +259,13 @@ impl Format {
             added => significand << -added,
         };
         // A carry out of the fraction lands in the exponent, as it should.
-        let rank = ((((scale + shape.bias) as u128) << shape.fraction_bits) + kept).saturating_sub(1 << shape.fraction_bits);
+        let rank =
+            ((((scale + shape.bias) as u128) << shape.fraction_bits) + kept).saturating_sub(1 << shape.fraction_bits);
         if rank <= self.largest_rank() {
             return Some(self.encode(negative, rank));
         }
-        let inward = matches!((rounding, negative), (Rounding::TowardZero, _) | (Rounding::Down, false) | (Rounding::Up, true));
+        let inward =
+            matches!((rounding, negative), (Rounding::TowardZero, _) | (Rounding::Down, false) | (Rounding::Up, true));
         Some(if inward { self.largest(negative) } else { self.infinity(negative) })
     }
 
@@ -282,7 +284,9 @@ impl Format {
         match self {
             Format::F64 => f64::from_bits(bits as u64),
             Format::F32 => f32::from_bits(bits as u32).into(),
-            _ => Format::F64.round(self.unpack(bits), Rounding::NearestEven).map_or(f64::NAN, |b| f64::from_bits(b as u64)),
+            _ => Format::F64
+                .round(self.unpack(bits), Rounding::NearestEven)
+                .map_or(f64::NAN, |b| f64::from_bits(b as u64)),
         }
     }
 

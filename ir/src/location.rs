@@ -35,6 +35,18 @@ impl Location {
             Location::Fused(parts) => parts.iter().find_map(Location::position),
         }
     }
+
+    pub(crate) fn with_positions(&self, change: &impl Fn(&Position) -> Position) -> Location {
+        match self {
+            Location::Unknown => Location::Unknown,
+            Location::File(position) => Location::File(change(position)),
+            Location::Named(named) => Location::Named(Arc::new((named.0.clone(), named.1.with_positions(change)))),
+            Location::CallSite(parts) => {
+                Location::CallSite(Arc::new(parts.each_ref().map(|part| part.with_positions(change))))
+            }
+            Location::Fused(parts) => Location::Fused(parts.iter().map(|part| part.with_positions(change)).collect()),
+        }
+    }
 }
 
 impl fmt::Display for Position {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Attribute, AttributeKind, Block, Elements, Location, Name, OpId, Operation, Region, Type, ValueId};
+use crate::{
+    Attribute, AttributeKind, Block, Elements, Location, Name, OpId, Operation, Position, Region, Type, ValueId,
+};
 
 /// An MLIR major version. Generic form prints some enums as numbers whose meaning depends on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,6 +61,12 @@ impl Module {
 
     pub fn set_argument_location(&mut self, argument: ValueId, location: Location) {
         self.argument_locations.insert(argument, location);
+    }
+
+    /// Replaces every position in every location.
+    pub fn change_positions(&mut self, change: impl Fn(&Position) -> Position) {
+        self.root.walk_mut(&mut |op| op.location = op.location.with_positions(&change));
+        self.argument_locations.values_mut().for_each(|location| *location = location.with_positions(&change));
     }
 
     /// Searches the whole tree, so it suits reports and not loops.

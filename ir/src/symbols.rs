@@ -62,13 +62,15 @@ impl<'m> SymbolTable<'m> {
 
     /// What `path` means inside the symbol `from`, looking outwards from its module.
     pub fn resolve(&self, from: SymbolId, path: &[Name]) -> Option<SymbolId> {
-        let mut scopes = std::iter::successors(Some(self.get(from).parent), |scope| scope.map(|id| self.get(id).parent));
+        let mut scopes =
+            std::iter::successors(Some(self.get(from).parent), |scope| scope.map(|id| self.get(id).parent));
         scopes.find_map(|scope| path.iter().try_fold(scope, |inside, name| self.child(inside, name).map(Some))?)
     }
 
     /// The names from the outermost module down to the symbol.
     pub fn path(&self, id: SymbolId) -> Vec<&'m str> {
-        let mut names: Vec<_> = std::iter::successors(Some(id), |&id| self.get(id).parent).map(|id| self.get(id).name).collect();
+        let mut names: Vec<_> =
+            std::iter::successors(Some(id), |&id| self.get(id).parent).map(|id| self.get(id).name).collect();
         names.reverse();
         names
     }

@@ -6,12 +6,24 @@ use crate::{DialectText, FunctionType, Type, TypeKind, VectorType};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LlvmType {
     /// MLIR 16 and 17 may name the pointee.
-    Pointer { pointee: Option<Type>, address_space: i64 },
-    Array { count: i64, element: Type },
-    Struct { fields: Vec<Type>, packed: bool },
+    Pointer {
+        pointee: Option<Type>,
+        address_space: i64,
+    },
+    Array {
+        count: i64,
+        element: Type,
+    },
+    Struct {
+        fields: Vec<Type>,
+        packed: bool,
+    },
     /// `!llvm.vec`, which held pointers before builtin vectors could.
     Vector(VectorType),
-    Function { signature: FunctionType, variadic: bool },
+    Function {
+        signature: FunctionType,
+        variadic: bool,
+    },
     Void,
 }
 
@@ -39,7 +51,10 @@ pub(crate) fn signature(ty: &Type) -> Option<FunctionType> {
 /// Inside an llvm type, other llvm types drop their `!llvm.` prefix.
 fn inner_type(parser: &mut Parser) -> Result<Type> {
     let word = parser.peek_word();
-    if !matches!(word, "ptr" | "array" | "struct" | "vec" | "func" | "void" | "token" | "label" | "metadata" | "target" | "ppc_fp128") {
+    if !matches!(
+        word,
+        "ptr" | "array" | "struct" | "vec" | "func" | "void" | "token" | "label" | "metadata" | "target" | "ppc_fp128"
+    ) {
         return parser.ty();
     }
     parser.advance(word.len());
@@ -65,7 +80,8 @@ fn array(parser: &mut Parser) -> Result<LlvmType> {
 
 fn vector(parser: &mut Parser) -> Result<LlvmType> {
     let scalable = parser.eat("?") && parser.eat("x");
-    counted(parser).map(|(count, element)| LlvmType::Vector(VectorType { shape: vec![count], scalable: vec![scalable], element }))
+    counted(parser)
+        .map(|(count, element)| LlvmType::Vector(VectorType { shape: vec![count], scalable: vec![scalable], element }))
 }
 
 fn structure(parser: &mut Parser) -> Result<LlvmType> {
@@ -78,7 +94,11 @@ fn structure(parser: &mut Parser) -> Result<LlvmType> {
 
 fn function(parser: &mut Parser) -> Result<LlvmType> {
     let results = if parser.eat_word("void") { Vec::new() } else { vec![inner_type(parser)?] };
-    let inputs = parser.list("(", ")", |parser| if parser.eat("...") { Ok(None) } else { inner_type(parser).map(Some) })?;
+    let inputs =
+        parser.list("(", ")", |parser| if parser.eat("...") { Ok(None) } else { inner_type(parser).map(Some) })?;
     let variadic = inputs.contains(&None);
-    Ok(LlvmType::Function { signature: FunctionType { inputs: inputs.into_iter().flatten().collect(), results }, variadic })
+    Ok(LlvmType::Function {
+        signature: FunctionType { inputs: inputs.into_iter().flatten().collect(), results },
+        variadic,
+    })
 }

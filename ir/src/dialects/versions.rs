@@ -30,7 +30,10 @@ impl AtomicKind {
         if release < Release(22) {
             &[AddF, AddI, Assign, MaximumF, MaxS, MaxU, MinimumF, MinS, MinU, MulF, MulI, OrI, AndI, MaxNumF, MinNumF]
         } else {
-            &[AddF, AddI, AndI, Assign, MaximumF, MaxNumF, MaxS, MaxU, MinimumF, MinNumF, MinS, MinU, MulF, MulI, OrI, XorI]
+            &[
+                AddF, AddI, AndI, Assign, MaximumF, MaxNumF, MaxS, MaxU, MinimumF, MinNumF, MinS, MinU, MulF, MulI,
+                OrI, XorI,
+            ]
         }
     }
 
@@ -46,5 +49,8 @@ impl AtomicKind {
 
 /// Whether the meaning of `module` depends on which release printed it. Asking a tool costs a process.
 pub fn needs_release(module: &Module) -> bool {
-    module.root.descendants().any(|op| op.is("memref.atomic_rmw") || (op.is("affine.parallel") && !op.results.is_empty()))
+    module
+        .root
+        .descendants()
+        .any(|op| op.is("memref.atomic_rmw") || (op.is("affine.parallel") && !op.results.is_empty()))
 }

@@ -23,7 +23,9 @@ impl Display for AffineExpr {
             AffineExpr::Binary(operator, left, right) => (operator, left, right),
         };
         let spelling = match (operator, &**right) {
-            (AffineOperator::Add, AffineExpr::Binary(AffineOperator::Add, ..)) => return write!(f, "{left} + ({right})"),
+            (AffineOperator::Add, AffineExpr::Binary(AffineOperator::Add, ..)) => {
+                return write!(f, "{left} + ({right})");
+            }
             (AffineOperator::Add, _) => return write!(f, "{left} + {right}"),
             (AffineOperator::Mul, _) => "*",
             (AffineOperator::Mod, _) => "mod",
@@ -50,6 +52,10 @@ impl Display for IntegerSet {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write_inputs(f, &self.map)?;
         let constraints = self.map.results.iter().zip(&self.is_equality);
-        write!(f, " : ({})", Commas(constraints.map(|(expr, &equal)| format!("{expr} {} 0", if equal { "==" } else { ">=" }))))
+        write!(
+            f,
+            " : ({})",
+            Commas(constraints.map(|(expr, &equal)| format!("{expr} {} 0", if equal { "==" } else { ">=" })))
+        )
     }
 }

@@ -57,7 +57,12 @@ fn write_number(f: &mut Formatter<'_>, number: &[u8], ty: &Type) -> fmt::Result 
     }
 }
 
-fn write_nested<'a>(f: &mut Formatter<'_>, shape: &[i64], element: &Type, numbers: &mut impl Iterator<Item = &'a [u8]>) -> fmt::Result {
+fn write_nested<'a>(
+    f: &mut Formatter<'_>,
+    shape: &[i64],
+    element: &Type,
+    numbers: &mut impl Iterator<Item = &'a [u8]>,
+) -> fmt::Result {
     let (brackets, count, inner_shape, inner) = match (shape, element.kind()) {
         ([size, rest @ ..], _) => (['[', ']'], *size, rest, element),
         ([], TypeKind::Complex(part)) => (['(', ')'], 2, shape, part),
@@ -100,9 +105,10 @@ impl Display for Attribute {
             AttributeKind::Type(ty) => ty.fmt(f),
             AttributeKind::Array(items) => write!(f, "[{}]", Commas(items)),
             AttributeKind::Dictionary(entries) => entries.fmt(f),
-            AttributeKind::SymbolRef(path) => {
-                path.iter().enumerate().try_for_each(|(depth, name)| write!(f, "{}@{}", if depth > 0 { "::" } else { "" }, Identifier(name)))
-            }
+            AttributeKind::SymbolRef(path) => path
+                .iter()
+                .enumerate()
+                .try_for_each(|(depth, name)| write!(f, "{}@{}", if depth > 0 { "::" } else { "" }, Identifier(name))),
             AttributeKind::DenseArray(elements) => {
                 write!(f, "array<{}", elements.ty().element())?;
                 for (index, number) in elements.numbers().cycle().take(elements.count()).enumerate() {
@@ -116,14 +122,19 @@ impl Display for Attribute {
             AttributeKind::DenseResource { key, .. } => write!(f, "dense_resource<{}>", Identifier(key)),
             AttributeKind::Sparse { indices, .. } if indices.is_empty() => f.write_str("sparse<>"),
             AttributeKind::Sparse { indices, values, .. } => {
-                let rows = indices.chunks(indices.len() / values.count().max(1)).map(|row| format!("[{}]", Commas(row)));
+                let rows =
+                    indices.chunks(indices.len() / values.count().max(1)).map(|row| format!("[{}]", Commas(row)));
                 write!(f, "sparse<[{}], {values}>", Commas(rows))
             }
             AttributeKind::AffineMap(map) => write!(f, "affine_map<{map}>"),
             AttributeKind::IntegerSet(set) => write!(f, "affine_set<{set}>"),
             AttributeKind::Strided(layout) => {
                 write!(f, "strided<[{}]", Commas(layout.strides.iter().map(|&stride| Size(stride))))?;
-                if layout.offset == Some(0) { f.write_char('>') } else { write!(f, ", offset: {}>", Size(layout.offset)) }
+                if layout.offset == Some(0) {
+                    f.write_char('>')
+                } else {
+                    write!(f, ", offset: {}>", Size(layout.offset))
+                }
             }
             AttributeKind::Location(location) => write!(f, "loc({location})"),
             AttributeKind::Distinct { id, referenced } => write!(f, "distinct[{id}]<{}>", Commas(referenced)),

@@ -17,7 +17,8 @@ pub struct PrintOptions {
 
 /// The module as text that `mlir-opt` reads.
 pub fn print(module: &Module, options: &PrintOptions) -> String {
-    let mut printer = Printer { module, options, text: String::new(), numbers: vec![None; module.value_count()], next_number: 0 };
+    let mut printer =
+        Printer { module, options, text: String::new(), numbers: vec![None; module.value_count()], next_number: 0 };
     // Writing to a string cannot fail.
     let _ = printer.operation(&module.root, 0).and_then(|()| printer.resources());
     printer.text
@@ -28,7 +29,11 @@ pub(crate) struct Commas<I>(pub I);
 
 impl<I: IntoIterator<Item: Display> + Clone> Display for Commas<I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.clone().into_iter().enumerate().try_for_each(|(index, item)| write!(f, "{}{item}", if index > 0 { ", " } else { "" }))
+        self.0
+            .clone()
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(index, item)| write!(f, "{}{item}", if index > 0 { ", " } else { "" }))
     }
 }
 
@@ -113,7 +118,11 @@ impl Printer<'_> {
         if self.module.resources.is_empty() {
             return Ok(());
         }
-        let entries = self.module.resources.iter().map(|(key, blob)| format!("{}: \"0x{}\"", Identifier(key), hex::encode_upper(blob)));
+        let entries = self
+            .module
+            .resources
+            .iter()
+            .map(|(key, blob)| format!("{}: \"0x{}\"", Identifier(key), hex::encode_upper(blob)));
         writeln!(self.text, "{{-# dialect_resources: {{ builtin: {{ {} }} }} #-}}", Commas(entries))
     }
 }

@@ -26,7 +26,13 @@ pub(super) fn write_signature<'a>(
     write!(out, "({}) -> {open}{}{close}", Commas(inputs), Commas(results))
 }
 
-fn write_shaped(f: &mut Formatter<'_>, name: &str, shape: &Option<Vec<Dimension>>, element: &Type, extras: &[&Option<Attribute>]) -> fmt::Result {
+fn write_shaped(
+    f: &mut Formatter<'_>,
+    name: &str,
+    shape: &Option<Vec<Dimension>>,
+    element: &Type,
+    extras: &[&Option<Attribute>],
+) -> fmt::Result {
     write!(f, "{name}<")?;
     match shape {
         Some(sizes) => sizes.iter().try_for_each(|&size| write!(f, "{}x", Size(size)))?,
@@ -56,7 +62,9 @@ impl Display for Type {
             TypeKind::Function(function) => function.fmt(f),
             TypeKind::Dialect(text) => write!(f, "!{text}"),
             TypeKind::Tensor(tensor) => write_shaped(f, "tensor", &tensor.shape, &tensor.element, &[&tensor.encoding]),
-            TypeKind::MemRef(memref) => write_shaped(f, "memref", &memref.shape, &memref.element, &[&memref.layout, &memref.memory_space]),
+            TypeKind::MemRef(memref) => {
+                write_shaped(f, "memref", &memref.shape, &memref.element, &[&memref.layout, &memref.memory_space])
+            }
             TypeKind::Vector(vector) => {
                 f.write_str("vector<")?;
                 for (size, &scalable) in vector.shape.iter().zip(&vector.scalable) {

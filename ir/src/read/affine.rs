@@ -22,7 +22,8 @@ impl<'t> Declared<'t> {
         parser.affine_expression(&mut |parser| {
             let (start, name) = (parser.at, parser.word()?);
             let find = |names: &[&str]| names.iter().position(|declared| *declared == name);
-            let found = find(&self.dimensions).map(AffineExpr::Dimension).or(find(&self.symbols).map(AffineExpr::Symbol));
+            let found =
+                find(&self.dimensions).map(AffineExpr::Dimension).or(find(&self.symbols).map(AffineExpr::Symbol));
             found.map_or_else(|| parser.fail_at(start, format!("`{name}` is not a declared dimension or symbol")), Ok)
         })
     }

@@ -179,7 +179,11 @@ impl Parser<'_> {
         match (literal.value, width.map(u64::from)) {
             (LiteralValue::Bool(value), Some(1)) => Ok(value.into()),
             (LiteralValue::Decimal(value) | LiteralValue::Hexadecimal(value), Some(width)) => {
-                let fits = if value.is_negative() { !ty.is_unsigned() && (!&value).bits() < width } else { value.bits() <= width };
+                let fits = if value.is_negative() {
+                    !ty.is_unsigned() && (!&value).bits() < width
+                } else {
+                    value.bits() <= width
+                };
                 if fits { Ok(value) } else { self.fail_at(literal.start, format!("this integer does not fit {ty}")) }
             }
             _ => self.fail_at(literal.start, format!("this literal is not of type {ty}")),

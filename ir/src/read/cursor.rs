@@ -101,7 +101,8 @@ impl<'t> Parser<'t> {
     }
 
     pub(crate) fn magnitude(&mut self) -> Result<num_bigint::BigInt> {
-        let (skip, radix) = if matches!(self.rest(), [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit()) { (2, 16) } else { (0, 10) };
+        let (skip, radix) =
+            if matches!(self.rest(), [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit()) { (2, 16) } else { (0, 10) };
         let length = self.run_length(skip, |byte| char::from(byte).is_digit(radix));
         let Some(value) = num_bigint::BigInt::parse_bytes(&self.rest()[skip..skip + length], radix) else {
             return self.expected("an integer");
@@ -155,7 +156,11 @@ impl<'t> Parser<'t> {
     pub(crate) fn name(&mut self) -> Result<crate::Name> {
         let start = self.at;
         let raw = if self.peek() == Some(b'"') { self.raw_string()? } else { self.word()? };
-        Ok(if raw.contains('\\') { String::from_utf8_lossy(&self.unescape(raw, start)?).into() } else { self.intern(raw) })
+        Ok(if raw.contains('\\') {
+            String::from_utf8_lossy(&self.unescape(raw, start)?).into()
+        } else {
+            self.intern(raw)
+        })
     }
 
     /// Comma-separated items up to `close`; the opening bracket is already taken.
@@ -179,7 +184,12 @@ impl<'t> Parser<'t> {
         }
     }
 
-    pub(crate) fn list<T>(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.expect(open)?;
         self.list_until(close, item)
     }
@@ -192,7 +202,8 @@ impl<'t> Parser<'t> {
 
     /// Counts lines from the last position asked for, so that asking in order takes linear time.
     pub(crate) fn position(&mut self, offset: usize) -> Position {
-        let (from, mut line, mut line_start) = if offset < self.line_cache.0 { (0, self.options.first_line, 0) } else { self.line_cache };
+        let (from, mut line, mut line_start) =
+            if offset < self.line_cache.0 { (0, self.options.first_line, 0) } else { self.line_cache };
         for (index, _) in self.text.as_bytes()[from..offset].iter().enumerate().filter(|(_, byte)| **byte == b'\n') {
             (line, line_start) = (line + 1, from + index + 1);
         }

@@ -81,7 +81,10 @@ impl<'t> Parser<'t> {
                 if shapes.windows(2).any(|pair| pair[0] != pair[1]) {
                     return self.fail_at(start, "the items of this list differ in shape");
                 }
-                return Ok([shapes.len() as i64].into_iter().chain(shapes.into_iter().next().unwrap_or_default()).collect());
+                return Ok([shapes.len() as i64]
+                    .into_iter()
+                    .chain(shapes.into_iter().next().unwrap_or_default())
+                    .collect());
             }
             Some(b'(') => written.numbers.extend(self.list("(", ")", Self::literal)?),
             Some(b'"') => written.strings.push(self.raw_string()?),
@@ -108,7 +111,9 @@ impl<'t> Parser<'t> {
         }
         for literal in numbers {
             match number_type.as_float() {
-                Some(format) => bytes.extend(&self.float_of(literal, format)?.to_le_bytes()[..width.div_ceil(8) as usize]),
+                Some(format) => {
+                    bytes.extend(&self.float_of(literal, format)?.to_le_bytes()[..width.div_ceil(8) as usize])
+                }
                 None => push_integer(&mut bytes, &self.integer_of(literal, number_type)?, width),
             }
         }

@@ -40,7 +40,9 @@ impl<'t> Parser<'t> {
             let Some((name, start)) = self.deferred_locations.remove(&op.id) else { return };
             match self.attribute_alias(name, start).as_deref() {
                 Ok(AttributeKind::Location(location)) => op.location = location.clone(),
-                _ if outcome.is_ok() => outcome = self.fail_at(start, format!("`#{name}` is not defined as a location")),
+                _ if outcome.is_ok() => {
+                    outcome = self.fail_at(start, format!("`#{name}` is not defined as a location"))
+                }
                 _ => {}
             }
         });
@@ -54,7 +56,10 @@ impl<'t> Parser<'t> {
         (self.expanded, self.deepest) = (0, 0);
         let value = parse(self)?;
         if self.expanded > LARGEST_ALIAS_EXPANSION {
-            return self.fail_at(start, format!("this alias stands for more than the limit of {LARGEST_ALIAS_EXPANSION} bytes"));
+            return self.fail_at(
+                start,
+                format!("this alias stands for more than the limit of {LARGEST_ALIAS_EXPANSION} bytes"),
+            );
         }
         Ok((name, Alias { value, size: self.expanded + self.token_end - start, depth: self.deepest }))
     }
@@ -70,7 +75,10 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn attribute_alias(&mut self, name: &str, start: usize) -> Result<Attribute> {
-        self.use_alias(self.attribute_aliases.get(name).map(|alias| (alias.value.clone(), alias.size, alias.depth)), start)
+        self.use_alias(
+            self.attribute_aliases.get(name).map(|alias| (alias.value.clone(), alias.size, alias.depth)),
+            start,
+        )
     }
 
     /// `dialect_resources: { owner: { key: value } }`.

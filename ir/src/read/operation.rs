@@ -24,7 +24,10 @@ impl<'t> Parser<'t> {
         let (mut op, result_types) = match (self.peek(), self.peek_word()) {
             (Some(b'"'), _) => self.generic_operation()?,
             (_, "") => return self.expected("an operation"),
-            (_, name) => return self.fail(format!("`{name}` is not in generic form; pass `--opt mlir-opt` to have MLIR read the file")),
+            (_, name) => {
+                return self
+                    .fail(format!("`{name}` is not in generic form; pass `--opt mlir-opt` to have MLIR read the file"));
+            }
         };
         op.location = self.trailing_location(Some(op.id))?.unwrap_or(Location::File(position));
 
@@ -32,7 +35,8 @@ impl<'t> Parser<'t> {
         if groups.is_empty() {
             op.results = result_types.into_iter().map(|ty| self.module.new_value(ty)).collect();
         } else if named != result_types.len() {
-            return self.fail_at(start, format!("`{}` has {} results, but {named} are named", op.name, result_types.len()));
+            return self
+                .fail_at(start, format!("`{}` has {} results, but {named} are named", op.name, result_types.len()));
         } else {
             for group in groups {
                 let values = self.define(group.name, group.start, &result_types[op.results.len()..][..group.count])?;
@@ -67,9 +71,16 @@ impl<'t> Parser<'t> {
         self.expect(":")?;
         let (start, signature) = (self.at, self.function_type()?);
         if signature.inputs.len() != operands.len() {
-            return self.fail_at(start, format!("expected {} operand types, found {}", operands.len(), signature.inputs.len()));
+            return self.fail_at(
+                start,
+                format!("expected {} operand types, found {}", operands.len(), signature.inputs.len()),
+            );
         }
-        op.operands = operands.into_iter().zip(&signature.inputs).map(|(used, ty)| self.resolve(used, ty)).collect::<Result<_>>()?;
+        op.operands = operands
+            .into_iter()
+            .zip(&signature.inputs)
+            .map(|(used, ty)| self.resolve(used, ty))
+            .collect::<Result<_>>()?;
         Ok((op, signature.results))
     }
 

@@ -53,7 +53,9 @@ impl<'t> Parser<'t> {
         let value = match self.scopes.values.get(name).map(|binding| binding.values.get(index)) {
             Some(Some(&value)) => value,
             Some(None) => return self.fail_at(start, format!("`%{name}` has no result number {index}")),
-            None => self.scopes.forward.entry((name, index)).or_insert_with(|| (self.module.new_value(ty.clone()), start)).0,
+            None => {
+                self.scopes.forward.entry((name, index)).or_insert_with(|| (self.module.new_value(ty.clone()), start)).0
+            }
         };
         self.require_type(value, ty, name, start).map(|()| value)
     }
@@ -114,9 +116,12 @@ impl<'t> Parser<'t> {
                 None => self.scopes.values.remove(name),
             };
         }
-        for successor in region.blocks.iter_mut().flat_map(|block| &mut block.operations).flat_map(|op| &mut op.successors) {
+        for successor in
+            region.blocks.iter_mut().flat_map(|block| &mut block.operations).flat_map(|op| &mut op.successors)
+        {
             let label = &scope.labels[*successor];
-            *successor = label.block.map_or_else(|| self.fail_at(label.first_mention, "this block is never defined"), Ok)?;
+            *successor =
+                label.block.map_or_else(|| self.fail_at(label.first_mention, "this block is never defined"), Ok)?;
         }
         Ok(())
     }

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use super::cursor::is_identifier_byte;
 use super::{Parser, Result};
 use crate::float::Format;
-use crate::{AttributeKind, DialectText, Dimension, FunctionType, MemRefType, Signedness, TensorType, Type, TypeKind, VectorType};
+use crate::{
+    AttributeKind, DialectText, Dimension, FunctionType, MemRefType, Signedness, TensorType, Type, TypeKind, VectorType,
+};
 
 const WIDEST_INTEGER: u32 = (1 << 24) - 1;
 
@@ -159,7 +161,11 @@ impl<'t> Parser<'t> {
                     let (from, length) = (self.at, self.run_length(1, is_identifier_byte));
                     let name = &self.text[from + 1..][..length];
                     self.at += length + 1;
-                    let known = if *sigil == b'!' { self.type_aliases.contains_key(name) } else { self.attribute_aliases.contains_key(name) };
+                    let known = if *sigil == b'!' {
+                        self.type_aliases.contains_key(name)
+                    } else {
+                        self.attribute_aliases.contains_key(name)
+                    };
                     if known && self.peek() != Some(b'<') {
                         body.push_str(&self.text[copied..from]);
                         let _ = match sigil {

@@ -1,0 +1,166 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use referee_diff::Settings;
+use referee_interp::Limits;
+use referee_passes::{Tool, ToolLimits};
+
+use crate::error::Error;
+
+const MIB: u64 = 1 << 20;
+
+/// Runs MLIR at every level, and names the pass that changed its meaning.
+#[derive(Parser)]
+#[command(name = "mlir-referee", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a function, and report any undefined behaviour
+    #[command(after_help = "Example:\n  mlir-referee run gcd.mlir -e gcd --arg 12 --arg 18 --opt mlir-opt")]
+    Run(RunArguments),
+    /// Check that one program refines another
+    #[command(after_help = "Example:\n  mlir-referee diff before.mlir after.mlir --opt mlir-opt")]
+    Diff(DiffArguments),
+    /// Run a pipeline, and check the program after each pass
+    #[command(after_help = "Example:\n  mlir-referee check f.mlir --opt mlir-opt-22 -- --cse --canonicalize")]
+    Check(CheckArguments),
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// The program; `-` is standard input
+    pub file: PathBuf,
+    /// The function to run [default: main, else the only function]
+    #[arg(short, long)]
+    pub entry: Option<String>,
+    /// An argument: an MLIR literal such as `5` or `[1.0, 2.5]`, or a .npy file
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
+    pub arguments: Vec<String>,
+    #[command(flatten)]
+    pub tool: ToolArguments,
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+#[derive(Args)]
+pub struct DiffArguments {
+    /// The source program
+    pub before: PathBuf,
+    /// The program that should refine it
+    pub after: PathBuf,
+    #[command(flatten)]
+    pub checking: CheckingArguments,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// The program; `-` is standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub checking: CheckingArguments,
+    /// The tool's own flags, unchanged
+    #[arg(last = true)]
+    pub flags: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Args)]
+pub struct CheckingArguments {
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub format: Format,
+    /// Check only this function
+    #[arg(short, long)]
+    pub entry: Option<String>,
+    /// Try only this input: an MLIR literal or a .npy file for each parameter
+    #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "entry")]
+    pub arguments: Vec<String>,
+    /// Chooses the inputs, and what declared-only functions return
+    #[arg(long, default_value_t = Settings::default().seed)]
+    pub seed: u64,
+    /// The most inputs to try for each function
+    #[arg(long, value_name = "COUNT", default_value_t = Settings::default().inputs, value_parser = clap::value_parser!(u64).range(1..))]
+    pub inputs: u64,
+    #[command(flatten)]
+    pub tool: ToolArguments,
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+#[derive(Args)]
+pub struct ToolArguments {
+    /// An mlir-opt or another *-opt tool. Passes default to $MLIR_OPT, then the newest mlir-opt on the PATH
+    #[arg(long, value_name = "TOOL")]
+    pub opt: Option<OsString>,
+    /// The longest that one run of the tool may take
+    #[arg(long, value_name = "SECONDS", default_value_t = ToolLimits::default().time.as_secs(), help_heading = "Limits")]
+    pub tool_time: u64,
+    /// The tool's address space; 0 for no limit, which sanitizer builds need
+    #[arg(long, value_name = "MIB", default_value_t = ToolLimits::default().memory.unwrap_or(0) / MIB, help_heading = "Limits")]
+    pub tool_memory: u64,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitArguments {
+    /// The most steps, each about one scalar operation, in one run
+    #[arg(long, value_name = "COUNT")]
+    pub max_steps: Option<u64>,
+    /// The most memory that a program may hold
+    #[arg(long, value_name = "MIB")]
+    pub max_memory: Option<u64>,
+    /// The deepest nesting of calls
+    #[arg(long, value_name = "COUNT")]
+    pub max_call_depth: Option<usize>,
+}
+
+impl LimitArguments {
+    pub fn over(&self, defaults: Limits) -> Limits {
+        Limits {
+            steps: self.max_steps.unwrap_or(defaults.steps),
+            memory: self.max_memory.map_or(defaults.memory, |size| size.saturating_mul(MIB)),
+            call_depth: self.max_call_depth.unwrap_or(defaults.call_depth),
+            ..defaults
+        }
+    }
+}
+
+impl ToolArguments {
+    fn limits(&self) -> ToolLimits {
+        let memory = Some(self.tool_memory.saturating_mul(MIB)).filter(|&bytes| bytes > 0);
+        ToolLimits { time: Duration::from_secs(self.tool_time), memory, ..ToolLimits::default() }
+    }
+
+    /// The tool that was named, if one was.
+    pub fn named(&self) -> Option<Tool> {
+        self.opt.as_ref().map(|program| Tool::new(program, self.limits()))
+    }
+
+    pub fn named_or_default(&self) -> Result<Tool, Error> {
+        Ok(self.named().map_or_else(|| Tool::find(self.limits()), Ok)?)
+    }
+}
+
+impl CheckingArguments {
+    pub fn settings(&self) -> Result<Settings, Error> {
+        Ok(Settings {
+            seed: self.seed,
+            inputs: self.inputs,
+            limits: self.limits.over(Settings::default().limits),
+            function: self.entry.as_ref().map(|name| name.trim_start_matches('@').into()),
+            arguments: Some(crate::input::arguments(&self.arguments)?).filter(|arguments| !arguments.is_empty()),
+        })
+    }
+}

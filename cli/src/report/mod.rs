@@ -1,0 +1,62 @@
+//! Reports for people and for programs.
+
+mod json;
+mod snippets;
+mod text;
+
+use std::ffi::OsStr;
+use std::io::Write;
+
+use referee_diff::{Finding, FunctionReport};
+use referee_passes::{Flags, Source, Tool};
+
+pub use json::json;
+pub use snippets::Snippets;
+pub use text::text;
+
+/// Colour is kept only on a terminal that wants it. A closed pipe is the reader's choice, and no error.
+pub fn to_stdout(text: &str) {
+    let _ = anstream::stdout().write_all(text.as_bytes());
+}
+
+pub fn to_stderr(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Text from a program or a tool, with nothing left in it that a terminal would act on.
+pub fn inert(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() && !matches!(c, '\n' | '\t') { char::REPLACEMENT_CHARACTER } else { c })
+        .collect()
+}
+
+/// What a report is about.
+pub struct Context<'a> {
+    /// The subcommand and its files.
+    pub command: Vec<&'a OsStr>,
+    pub sources: Vec<&'a Source>,
+    pub tool: Option<&'a Tool>,
+    pub flags: &'a Flags,
+}
+
+impl Context<'_> {
+    /// A shell command that shows `finding` again, on its witness alone.
+    fn replay(&self, function: &FunctionReport, finding: &Finding) -> String {
+        let mut words: Vec<String> = vec!["mlir-referee".into()];
+        words.extend(self.command.iter().map(|word| word.to_string_lossy().into_owned()));
+        words.extend(self.tool.iter().flat_map(|tool| ["--opt".into(), tool.name()]));
+        words.extend(["-e".into(), function.name.clone()]);
+        words.extend(finding.witness.iter().flat_map(|argument| ["--arg".into(), argument.value.clone()]));
+        words.extend(
+            finding
+                .opaque_seed
+                .iter()
+                .filter(|_| !finding.witness.is_empty())
+                .flat_map(|seed| ["--seed".into(), seed.to_string()]),
+        );
+        if !self.flags.passes.is_empty() {
+            words.extend(["--"].into_iter().chain(self.flags.words()).map(String::from));
+        }
+        shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}

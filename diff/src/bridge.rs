@@ -1,0 +1,314 @@
+//! Carries values between the original signature and a stage's.
+//!
+//! A stage's types are flattened into atoms, each a tensor or a scalar. That makes a memref, its descriptor
+//! struct and its expanded arguments the same thing, and likewise several results and one struct of them.
+
+use std::sync::Arc;
+
+use referee_interp::{Fault, Layout, Memory, Result, ScalarType, Storage, Tensor, Value, View, Word, Words};
+use referee_ir::{FunctionType, Type};
+
+use crate::port::{Datum, LARGEST_DATUM, POINTEE_BYTES, Port, PortKind, Signature};
+
+/// Enough for any promise about alignment that a program makes of its arguments.
+const BUFFER_ALIGNMENT: u64 = 4096;
+/// What lies between the elements of a strided buffer: an unremarkable number in every format.
+pub(crate) const GAP_BYTE: u64 = 0x3b;
+
+#[derive(Clone, Copy)]
+struct Atom<'t> {
+    /// `None` for a tensor.
+    scalar: Option<ScalarType>,
+    /// The type of the value that it is the first atom of.
+    starts: Option<&'t Type>,
+}
+
+/// What a stage passes a port as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    Plain,
+    Tensor,
+    Descriptor,
+    Unranked,
+    BarePointer,
+}
+
+#[derive(Clone, Debug)]
+struct Carrier {
+    form: Form,
+    /// The words that it takes in the stage's values.
+    words: usize,
+    /// For each word, its scalar type here and there. Empty if all have the same width on both sides.
+    resized: Vec<(ScalarType, ScalarType)>,
+}
+
+/// One side of a signature: some ports, and the stage's values that carry them.
+#[derive(Clone, Debug)]
+pub(crate) struct Crossing {
+    carriers: Vec<Carrier>,
+    /// The words of each of the stage's values; `None` for a tensor.
+    value_words: Vec<Option<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bridge {
+    /// The original's parameters, then the results that have become out-parameters.
+    pub parameters: Crossing,
+    /// The results that are still returned.
+    pub results: Crossing,
+    pub has_out_parameters: bool,
+}
+
+fn descriptor_scalars(rank: Option<usize>) -> Vec<ScalarType> {
+    Layout::descriptor(rank).map(|layout| layout.scalars()).unwrap_or_default()
+}
+
+impl Carrier {
+    /// `port` in this `form`, if the front of `atoms` is that; with how many atoms it takes.
+    fn fit(port: &Port, form: Form, atoms: &[Atom]) -> Option<(Carrier, usize)> {
+        let is_array = matches!(port.kind, PortKind::Tensor | PortKind::Buffer);
+        let first = atoms.first().and_then(|atom| atom.starts);
+        let is_same_array = |ty: &Type| {
+            let sizes_agree = |(ours, theirs): (&Vec<_>, Vec<Option<i64>>)| {
+                ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(a, b): (&Option<i64>, _)| b.is_none() || *a == b)
+            };
+            let is_same_element = Layout::of(ty.element(), 1)
+                .ok()
+                .zip(Layout::of(&port.element_type, 1).ok())
+                .is_some_and(|(a, b)| a.size == b.size && a.words == b.words);
+            is_same_element
+                && port.shape.as_ref().zip(ty.shape()).is_none_or(sizes_agree)
+                && ty.element().bit_width() == port.element_type.bit_width()
+        };
+        let count = port
+            .shape
+            .as_ref()
+            .and_then(|shape| shape.iter().try_fold(1, |count, size| Some(count * (*size)? as usize)));
+        let own = match form {
+            Form::Tensor => {
+                let fits = port.kind == PortKind::Tensor
+                    && first.is_some_and(|ty| ty.as_tensor().is_some() && is_same_array(ty));
+                return fits.then(|| (Carrier { form, words: 0, resized: Vec::new() }, 1));
+            }
+            Form::Plain if port.kind == PortKind::Plain => port.scalars.repeat(count?),
+            _ if first
+                .is_some_and(|ty| ty.as_memref().is_some() && (!is_same_array(ty) || form == Form::BarePointer)) =>
+            {
+                return None;
+            }
+            Form::Descriptor if is_array => descriptor_scalars(Some(port.shape.as_ref()?.len())),
+            Form::Unranked if is_array && port.shape.is_none() => descriptor_scalars(None),
+            Form::BarePointer if port.kind != PortKind::Plain && count.is_some() => vec![ScalarType::Pointer],
+            _ => return None,
+        };
+        let pairs: Vec<_> = own
+            .iter()
+            .zip(atoms.get(..own.len())?)
+            .map(|(&own, atom)| Some((own, atom.scalar?)))
+            .collect::<Option<_>>()?;
+        let is_pointer = |scalar| scalar == ScalarType::Pointer;
+        let is_opaque = |scalar| scalar == ScalarType::Opaque;
+        let carries = |&(own, theirs): &(ScalarType, ScalarType)| {
+            own.carrier(theirs).is_some()
+                && is_pointer(own) == is_pointer(theirs)
+                && is_opaque(own) == is_opaque(theirs)
+        };
+        let is_resized = pairs.iter().any(|(own, theirs)| own.width() != theirs.width());
+        // With a narrow `index`, memory that holds indices is laid out differently as well.
+        if !pairs.iter().all(carries)
+            || (is_resized && (form == Form::Unranked || (is_array && port.scalars.contains(&ScalarType::Index))))
+        {
+            return None;
+        }
+        let per_word = pairs.iter().flat_map(|&pair| std::iter::repeat_n(pair, pair.0.words()));
+        Some((
+            Carrier { form, words: per_word.clone().count(), resized: per_word.filter(|_| is_resized).collect() },
+            own.len(),
+        ))
+    }
+}
+
+impl Crossing {
+    fn new(ports: &[&Port], types: &[Type], vscale: usize) -> Option<Crossing> {
+        let (mut atoms, mut value_words) = (Vec::new(), Vec::new());
+        for ty in types {
+            let layout = if ty.as_tensor().is_some() {
+                None
+            } else {
+                Some(Layout::of(ty, vscale).ok().filter(|layout| layout.words <= LARGEST_DATUM)?)
+            };
+            let scalars = layout.as_ref().map_or(vec![None], |layout| layout.scalars().into_iter().map(Some).collect());
+            atoms.extend(
+                scalars
+                    .into_iter()
+                    .enumerate()
+                    .map(|(index, scalar)| Atom { scalar, starts: (index == 0).then_some(ty) }),
+            );
+            value_words.push(layout.map(|layout| layout.words));
+        }
+        // Lowering passes all memrefs of a function in one way.
+        [[Form::Descriptor, Form::BarePointer], [Form::BarePointer, Form::Descriptor]].into_iter().find_map(
+            |buffer_forms| {
+                let mut rest = &atoms[..];
+                let carrier = |port: &&Port| {
+                    let (carrier, taken) = [Form::Plain, Form::Tensor, Form::Unranked]
+                        .into_iter()
+                        .chain(buffer_forms)
+                        .find_map(|form| Carrier::fit(port, form, rest))?;
+                    rest = &rest[taken..];
+                    Some(carrier)
+                };
+                let carriers = ports.iter().map(carrier).collect::<Option<_>>()?;
+                rest.is_empty().then(|| Crossing { carriers, value_words: value_words.clone() })
+            },
+        )
+    }
+
+    pub fn narrows_index(&self) -> bool {
+        self.carriers.iter().any(|carrier| !carrier.resized.is_empty())
+    }
+
+    /// The stage's values for `data`. Buffers are allocated, and `views` gets one entry for each datum.
+    pub fn lower<'a>(
+        &self,
+        data: impl Iterator<Item = (&'a Port, &'a Datum)>,
+        memory: &mut Memory,
+        views: &mut Vec<Option<View>>,
+    ) -> Result<Vec<Value>> {
+        let (mut words, mut tensors) = (smallvec::SmallVec::<[Word; 8]>::new(), Vec::new());
+        for ((port, datum), carrier) in data.zip(&self.carriers) {
+            let (start, mut view) = (words.len(), None);
+            match carrier.form {
+                Form::Plain => words.extend_from_slice(&datum.words),
+                Form::Tensor => {
+                    tensors.push(Arc::new(Tensor { shape: datum.shape.clone(), words: datum.words.to_vec() }))
+                }
+                Form::Descriptor => words.extend(view.insert(place(port, datum, memory)?).words()),
+                Form::Unranked => words.extend(view.insert(place(port, datum, memory)?).unranked_words(memory)?),
+                Form::BarePointer => words.push(Word::new(view.insert(place(port, datum, memory)?).aligned)),
+            }
+            resize(&mut words[start..], carrier.resized.iter().copied());
+            views.push(view);
+        }
+        let (mut words, mut tensors) = (&words[..], tensors.into_iter());
+        let value = |count: &Option<usize>| match count {
+            Some(count) => words.split_off(..*count).map(|words| Value::Words(words.into())),
+            None => tensors.next().map(Value::Tensor),
+        };
+        self.value_words
+            .iter()
+            .map(value)
+            .collect::<Option<_>>()
+            .ok_or_else(|| Fault::malformed("values that do not fit the signature"))
+    }
+
+    /// What the stage's `values` stand for. Each datum comes with the view that it was read from, if any.
+    pub fn lift<'a>(
+        &self,
+        ports: impl Iterator<Item = &'a Port>,
+        values: &[Value],
+        memory: &mut Memory,
+        mut each: impl FnMut(Result<Datum>, Option<View>),
+    ) {
+        let mut words = values.iter().filter(|value| matches!(value, Value::Words(_))).flat_map(Value::words).copied();
+        let mut tensors =
+            values.iter().filter_map(|value| if let Value::Tensor(tensor) = value { Some(tensor) } else { None });
+        for (port, carrier) in ports.zip(&self.carriers) {
+            let mut own: Words = words.by_ref().take(carrier.words).collect();
+            resize(&mut own, carrier.resized.iter().map(|&(own, theirs)| (theirs, own)));
+            let fixed_shape = || port.shape.iter().flatten().map(|size| size.unwrap_or(0) as usize).collect();
+            let view = match carrier.form {
+                _ if own.len() != carrier.words => Err(Fault::malformed("values that do not fit the signature")),
+                Form::Plain => {
+                    each(Ok(Datum::new(fixed_shape(), own)), None);
+                    continue;
+                }
+                Form::Tensor => {
+                    each(
+                        tensors
+                            .next()
+                            .map(|tensor| Datum::new(tensor.shape.clone(), &tensor.words[..]))
+                            .ok_or_else(|| Fault::malformed("no tensor")),
+                        None,
+                    );
+                    continue;
+                }
+                Form::BarePointer if port.kind == PortKind::Pointer => {
+                    each(pointee(own[0], memory), None);
+                    continue;
+                }
+                Form::BarePointer => own[0].require("the pointer").map(|aligned| {
+                    let mut view =
+                        View { allocated: own[0], aligned, ..Datum::new(fixed_shape(), Words::new()).view() };
+                    port.layout.iter().for_each(|layout| view.adopt(layout));
+                    view
+                }),
+                Form::Descriptor | Form::Unranked => View::read(&own, memory),
+            };
+            each(view.clone().and_then(|view| contents(port, &view, memory)), view.ok());
+        }
+    }
+}
+
+fn resize(words: &mut [Word], types: impl Iterator<Item = (ScalarType, ScalarType)>) {
+    words
+        .iter_mut()
+        .zip(types)
+        .for_each(|(word, (from, to))| *word = from.carrier(to).map_or(*word, |carry| carry(*word)));
+}
+
+/// A new buffer that holds `datum`.
+fn place(port: &Port, datum: &Datum, memory: &mut Memory) -> Result<View> {
+    let view = datum.view().allocate(memory, &port.element, BUFFER_ALIGNMENT, Storage::Heap)?;
+    if datum.placement.is_some() {
+        memory.fill(view.aligned, view.extent().unwrap_or(0) * port.element.size, Word::new(GAP_BYTE))?;
+    }
+    if !datum.words.is_empty() {
+        view.store_all(memory, &port.element, &datum.words)?;
+    }
+    Ok(view)
+}
+
+pub(crate) fn contents(port: &Port, view: &View, memory: &mut Memory) -> Result<Datum> {
+    view.load_all(memory, &port.element).map(|tensor| Datum::new(tensor.shape, tensor.words))
+}
+
+/// The bytes that a pointer reaches or, if it reaches none, those of its address.
+fn pointee(pointer: Word, memory: &mut Memory) -> Result<Datum> {
+    let address = pointer.require("the pointer")?;
+    let reach = memory
+        .allocation(address)
+        .filter(|it| it.live)
+        .and_then(|it| it.size.checked_sub(address.checked_sub(it.base)?));
+    let bytes: Vec<_> = match reach {
+        Some(reach) => {
+            (0..reach.min(POINTEE_BYTES as u64)).map(|at| memory.load_word(address + at, 8)).collect::<Result<_>>()?
+        }
+        None => address.to_le_bytes().map(|byte| Word::new(byte.into())).into(),
+    };
+    Ok(Datum::new([bytes.len()][..].into(), bytes))
+}
+
+impl Port {
+    /// Whether a result of this port may turn into an out-parameter.
+    pub(crate) fn is_array(&self) -> bool {
+        matches!(self.kind, PortKind::Tensor | PortKind::Buffer)
+    }
+}
+
+impl Bridge {
+    /// `None` if we know of no lowering that turns `original` into `stage`.
+    pub fn new(original: &Signature, stage: &FunctionType, vscale: usize) -> Option<Bridge> {
+        [false, true].into_iter().find_map(|has_out_parameters| {
+            let (out, returned): (Vec<_>, Vec<_>) =
+                original.results.iter().partition(|port| has_out_parameters && port.is_array());
+            let parameters: Vec<_> = original.parameters.iter().chain(out).collect();
+            Some(Bridge {
+                parameters: Crossing::new(&parameters, &stage.inputs, vscale)?,
+                results: Crossing::new(&returned, &stage.results, vscale)?,
+                has_out_parameters,
+            })
+        })
+    }
+}

@@ -1,0 +1,380 @@
+//! One function through the stages that change it, and the trial of one input on all of them.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use referee_interp::{Cause, Fault, Limit, Limits, Options, Program, Result, ScalarType, Word};
+use referee_ir::{Fingerprints, Module, Name, Operation, SymbolId};
+
+use crate::grants::Grants;
+use crate::inputs::Input;
+use crate::outcome::Outcome;
+use crate::refinement::{Comparison, Judgement};
+use crate::report::SetAside;
+use crate::runner::{Interface, Runner};
+use crate::search::Mismatch;
+
+/// How many runs explore the source's latitude: a few at first, and all before an alarm.
+const EXPLORING_RUNS: [u32; 2] = [3, 32];
+/// A lowering may take this many steps for each of the source's, and this many more.
+const TARGET_STEPS_PER_STEP: u64 = 200;
+const TARGET_SPARE_STEPS: u64 = 4_000_000;
+/// Stages run on several cores once a run takes this many steps.
+const STEPS_WORTH_THREADS: u64 = 20_000;
+/// What a run costs before its first step, in steps.
+const RUN_OVERHEAD: u64 = 100;
+
+/// The whole program at one stage.
+pub(crate) struct Version<'m> {
+    /// The pass that made it; `None` for the original, and for the second of two files.
+    pub pass: Option<Name>,
+    pub module: &'m Arc<Module>,
+    pub program: Program<'m>,
+    pub fingerprints: Fingerprints,
+    pub grants: Grants,
+}
+
+impl<'m> Version<'m> {
+    pub fn new(pass: Option<Name>, module: &'m Arc<Module>, grants: Grants) -> Self {
+        let program = Program::new(module, Options::default());
+        Version { pass, module, fingerprints: Fingerprints::new(module, &program.symbols), program, grants }
+    }
+}
+
+/// The function in one version.
+#[derive(Clone, Copy)]
+pub(crate) struct Link<'p> {
+    pub version: &'p Version<'p>,
+    pub symbol: SymbolId,
+}
+
+impl<'p> Link<'p> {
+    pub fn function(self) -> &'p Operation {
+        self.version.program.symbols.get(self.symbol).op
+    }
+}
+
+/// Decodings of a version under other options, made when first needed.
+#[derive(Default)]
+pub(crate) struct Variants<'p>(typed_arena::Arena<Program<'p>>);
+
+struct Stage<'p> {
+    link: Link<'p>,
+    /// `None` if its signature has no bridge.
+    runner: Option<Runner<'p>>,
+    /// Runners under other options.
+    variants: Vec<(Options, Runner<'p>)>,
+}
+
+pub(crate) struct Chain<'p> {
+    pub interface: &'p Interface,
+    programs: &'p Variants<'p>,
+    /// The original, then each stage that changed the function.
+    stages: Vec<Stage<'p>>,
+    work: u64,
+    unsupported_runs: u64,
+}
+
+/// What one input showed.
+pub(crate) struct Trial {
+    pub source: Result<Outcome>,
+    pub set_aside: Option<SetAside>,
+    /// Why a stage could not be judged, and its pass.
+    pub doubt: Option<(String, Option<Name>)>,
+    pub mismatch: Option<Mismatch>,
+}
+
+/// An input with what the original does on it.
+struct Case<'a> {
+    input: &'a Input,
+    original: &'a Outcome,
+    limits: Limits,
+    /// The exploring runs so far, by stage and freedom. `None` once one of them has failed.
+    explored: Vec<((usize, Grants), Option<Vec<Outcome>>)>,
+}
+
+impl<'p> Chain<'p> {
+    pub fn new(links: Vec<Link<'p>>, interface: &'p Interface, programs: &'p Variants<'p>) -> Self {
+        let stage = |link: Link<'p>| Stage {
+            link,
+            runner: Runner::new(&link.version.program, link.symbol, interface),
+            variants: Vec::new(),
+        };
+        Chain { interface, programs, stages: links.into_iter().map(stage).collect(), work: 0, unsupported_runs: 0 }
+    }
+
+    pub fn original(&self) -> Link<'p> {
+        self.stages[0].link
+    }
+
+    /// The function before and after the pass of `stage`.
+    pub fn sides(&self, stage: usize) -> [Link<'p>; 2] {
+        [self.stages[stage - 1].link, self.stages[stage].link]
+    }
+
+    /// The function and all that it uses, in each stage.
+    pub fn code(&self) -> impl Iterator<Item = (&'p Module, &'p Operation)> + use<'p> {
+        let links: Vec<_> = self.stages.iter().map(|stage| stage.link).collect();
+        links.into_iter().flat_map(|Link { version, symbol }| {
+            version
+                .fingerprints
+                .closure(symbol)
+                .into_iter()
+                .map(move |used| (&**version.module, version.program.symbols.get(used).op))
+        })
+    }
+
+    pub fn has_opaque_code(&self) -> bool {
+        self.stages[0].runner.as_ref().is_some_and(Runner::has_used_seed)
+    }
+
+    pub fn has_stage_before(&self, end: usize) -> bool {
+        self.stages[0].runner.is_some() && self.stages.iter().take(end).skip(1).any(|stage| stage.runner.is_some())
+    }
+
+    /// The steps of all runs so far.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub fn unsupported_runs(&self) -> u64 {
+        self.unsupported_runs
+    }
+
+    /// The first stage that cannot be run at all, as a reason and a pass.
+    pub fn gap(&self) -> Option<(String, Option<Name>)> {
+        let link = self.stages.iter().find(|stage| stage.runner.is_none())?.link;
+        let [from, to] = [self.original(), link].map(|link| link.function().signature().unwrap_or_default());
+        Some((format!("no bridge from the signature {from} to {to}"), link.version.pass.clone()))
+    }
+
+    /// Says so if the fault could lie with an earlier pass, whose output could not be run.
+    pub fn caveat(&self, stage: usize) -> String {
+        let earlier = self.stages[stage - 1]
+            .link
+            .version
+            .pass
+            .as_ref()
+            .filter(|_| self.stages[stage - 1].runner.as_ref().is_none_or(Runner::has_met_unsupported));
+        earlier.map_or(String::new(), |pass| {
+            format!(" (the fault may lie earlier: the output of {pass} could not be run)")
+        })
+    }
+
+    /// Runs the original, then the stages below `end`, until one goes wrong.
+    pub fn try_input(&mut self, input: &Input, limits: Limits, end: usize) -> Trial {
+        let overhead = RUN_OVERHEAD + 8 * input.data.iter().map(|datum| datum.words.len() as u64).sum::<u64>();
+        let (original, targets) = self.stages.split_at_mut(1);
+        let Some(runner) = &mut original[0].runner else {
+            return Trial {
+                source: Err(Fault::unsupported("this signature")),
+                set_aside: None,
+                doubt: None,
+                mismatch: None,
+            };
+        };
+        let mut trial =
+            Trial { source: runner.run(input, None, limits, 0), set_aside: None, doubt: None, mismatch: None };
+        self.work += overhead + runner.steps_taken();
+        let original = match &trial.source {
+            Ok(outcome) => outcome,
+            Err(fault) => {
+                trial.set_aside = reason_to_set_aside(fault);
+                trial.doubt = trial.set_aside.is_none().then(|| (fault.to_string(), None));
+                self.unsupported_runs += u64::from(trial.doubt.is_some());
+                return trial;
+            }
+        };
+        let steps =
+            (original.steps + overhead).saturating_mul(TARGET_STEPS_PER_STEP).saturating_add(TARGET_SPARE_STEPS);
+        let limits = Limits { steps, memory: limits.memory.saturating_mul(4), foresee: false, ..limits };
+        let run = |stage: &mut Stage| {
+            stage.runner.as_mut().map(|runner| (runner.run(input, Some(original), limits, 0), runner.steps_taken()))
+        };
+        let count = targets.len().min(end - 1);
+        let runs: Vec<_> = match original.steps + overhead > STEPS_WORTH_THREADS {
+            true => targets[..count].par_iter_mut().map(run).collect(),
+            false => targets[..count].iter_mut().map(run).collect(),
+        };
+        self.work += runs.iter().flatten().map(|(_, steps)| overhead + steps).sum::<u64>();
+
+        let (mut case, mut previous) = (Case { input, original, limits, explored: Vec::new() }, None);
+        for (stage, (target, _)) in runs.iter().enumerate().filter_map(|(index, run)| Some((index + 1, run.as_ref()?)))
+        {
+            let pass = self.stages[stage].link.version.pass.clone();
+            if let Err(fault) = target {
+                let after = pass.as_ref().map_or("in the target".into(), |pass| format!("after {pass}"));
+                let doubt = match fault.cause {
+                    Cause::Undefined(_) | Cause::AssertionFailed(_) => None,
+                    Cause::Limit(Limit::Steps(_)) => Some(format!(
+                        "{after}, the function does not finish on an input where the source takes {} steps",
+                        original.steps
+                    )),
+                    _ if reason_to_set_aside(fault).is_some() => {
+                        trial.set_aside = reason_to_set_aside(fault);
+                        break;
+                    }
+                    _ => Some(format!("{after}: {fault}")),
+                };
+                if let Some(reason) = doubt {
+                    trial.doubt = trial.doubt.or(Some((reason, pass)));
+                    self.unsupported_runs += 1;
+                    continue;
+                }
+            }
+            match self.judge_stage(&mut case, stage, target, previous) {
+                Ok(None) => previous = target.as_ref().ok().map(|outcome| (stage, outcome)),
+                Ok(Some(mismatch)) => {
+                    match self.stages[stage]
+                        .runner
+                        .as_ref()
+                        .and_then(Runner::unknown_op)
+                        .or(original.unknown_op.clone())
+                    {
+                        Some(op) => {
+                            trial.doubt = trial.doubt.or(Some((
+                                format!(
+                                    "a difference that the unknown operation `{op}` could explain: {}",
+                                    mismatch.text
+                                ),
+                                pass,
+                            )))
+                        }
+                        None => trial.mismatch = Some(mismatch),
+                    }
+                    break;
+                }
+                Err(reason) => {
+                    trial.set_aside = Some(reason);
+                    break;
+                }
+            }
+        }
+        trial
+    }
+
+    /// Compares a stage with the original and, in what that leaves undefined, with the stage before.
+    fn judge_stage(
+        &mut self,
+        case: &mut Case,
+        stage: usize,
+        target: &Result<Outcome>,
+        previous: Option<(usize, &Outcome)>,
+    ) -> std::result::Result<Option<Mismatch>, SetAside> {
+        let (original, mut grants) = (case.original, self.stages[stage].link.version.grants);
+        let mut judgement = self.judge(case, (0, original), None, grants, target);
+        if let (Judgement::Refines, Some(previous)) = (&judgement, previous)
+            && !original.is_fully_defined()
+        {
+            judgement = self.judge(case, previous, Some(original), grants, target);
+        }
+        let difference = match judgement {
+            Judgement::Refines => return Ok(None),
+            Judgement::Unspecified => return Err(SetAside::Unspecified),
+            Judgement::Differs(difference) => difference,
+        };
+        let is_narrow =
+            |runner: &Runner| runner.bridge.parameters.narrows_index() || runner.bridge.results.narrows_index();
+        grants.index_width =
+            grants.index_width.or(self.stages[stage].runner.as_ref().is_some_and(is_narrow).then_some(32));
+        if grants.index_width.is_some_and(|width| {
+            self.depends_on_index_width(case, width) || previous.is_some_and(|_| !original.is_fully_defined())
+        }) {
+            return Err(SetAside::IndexWidth);
+        }
+        Ok(Some(Mismatch {
+            stage,
+            subject: difference.subject,
+            text: difference.text,
+            fault: target.as_ref().err().cloned(),
+            used_seed: original.used_seed,
+        }))
+    }
+
+    fn judge(
+        &mut self,
+        case: &mut Case,
+        (stage, source): (usize, &Outcome),
+        settled_by: Option<&Outcome>,
+        grants: Grants,
+        target: &Result<Outcome>,
+    ) -> Judgement {
+        let compare = |variants: &[Outcome]| match target {
+            Ok(target) => Comparison { source, variants, settled_by }.judge(target),
+            Err(fault) => Judgement::Differs(crate::refinement::Difference {
+                subject: None,
+                text: format!("the source is defined, but the target ends in {fault}"),
+            }),
+        };
+        let mut judgement = compare(&[]);
+        for runs in EXPLORING_RUNS {
+            if matches!(judgement, Judgement::Refines) {
+                break;
+            }
+            // A source that one of its own choices makes undefined promises nothing.
+            judgement = self.explore(case, stage, grants, runs).map_or(Judgement::Unspecified, compare);
+        }
+        judgement
+    }
+
+    fn variant(&mut self, stage: usize, options: Options) -> Option<&mut Runner<'p>> {
+        let Stage { link, variants, .. } = &mut self.stages[stage];
+        if !variants.iter().any(|(known, _)| *known == options) {
+            let program = self.programs.0.alloc(Program::new(link.version.module, options));
+            variants.push((options, Runner::new(program, link.symbol, self.interface)?));
+        }
+        variants.iter_mut().find(|(known, _)| *known == options).map(|(_, runner)| runner)
+    }
+
+    /// The outcomes of the first `runs` exploring runs of `stage`; `None` if one of them fails.
+    fn explore<'c>(&mut self, case: &'c mut Case, stage: usize, grants: Grants, runs: u32) -> Option<&'c [Outcome]> {
+        let at = case.explored.iter().position(|(key, _)| *key == (stage, grants)).unwrap_or_else(|| {
+            case.explored.push(((stage, grants), Some(Vec::new())));
+            case.explored.len() - 1
+        });
+        let options =
+            Options { explore: true, freedom: grants.freedom, ..self.stages[stage].link.version.program.options };
+        let outcomes = &mut case.explored[at].1;
+        while let Some(known) = outcomes.as_mut().filter(|known| known.len() < runs as usize) {
+            let runner = self.variant(stage, options)?;
+            let outcome = runner.run(case.input, Some(case.original), case.limits, known.len() as u32);
+            // An exploring run is several times slower than a usual one.
+            self.work += RUN_OVERHEAD + 8 * runner.steps_taken();
+            match outcome {
+                Ok(outcome) => known.push(outcome),
+                Err(_) => *outcomes = None,
+            }
+        }
+        outcomes.as_deref()
+    }
+
+    fn depends_on_index_width(&mut self, case: &Case, width: u32) -> bool {
+        let overflows = |(port, datum): (&crate::Port, &crate::Datum)| {
+            let is_long = |word: Word| word.signed(width) != word.signed(64);
+            port.scalars_in(datum.words.len())
+                .any(|(scalar, start)| scalar == ScalarType::Index && is_long(datum.words[start]))
+        };
+        if self.interface.signature.parameters.iter().zip(&case.input.data).any(overflows) {
+            return true;
+        }
+        let options = Options { index_width: width, ..self.stages[0].link.version.program.options };
+        let narrow = self.variant(0, options).map(|runner| runner.run(case.input, None, case.limits, 0));
+        let refines = |narrow: Outcome| {
+            matches!(
+                Comparison { source: case.original, variants: &[], settled_by: None }.judge(&narrow),
+                Judgement::Refines
+            )
+        };
+        !narrow.is_some_and(|narrow| narrow.is_ok_and(refines))
+    }
+}
+
+/// `None` for a fault that is the interpreter's.
+fn reason_to_set_aside(fault: &Fault) -> Option<SetAside> {
+    match fault.cause {
+        Cause::Undefined(_) | Cause::AssertionFailed(_) => Some(SetAside::Undefined),
+        Cause::Assumption(_) => Some(SetAside::Overflow),
+        Cause::Limit(_) => Some(SetAside::Limit),
+        Cause::Unsupported(_) | Cause::Malformed(_) | Cause::Exit(_) => None,
+    }
+}

@@ -1,0 +1,57 @@
+//! Latitude that the user gives by choosing a pass or an option.
+
+use referee_interp::scalar::Freedom;
+use referee_ir::Module;
+use referee_passes::Flags;
+
+/// A pass, the option that must be on (if any), and the freedom that it asks for.
+const FREEDOMS: &[(&str, Option<&str>, Freedom)] = &[
+    ("affine-super-vectorize", Some("vectorize-reductions"), Freedom::REORDER),
+    ("affine-parallelize", Some("parallel-reductions"), Freedom::REORDER),
+    ("convert-vector-to-llvm", Some("reassociate-fp-reductions"), Freedom::REORDER),
+];
+
+/// It holds from the pass that brings it to the end of the pipeline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Grants {
+    pub freedom: Freedom,
+    /// The width that `index` was converted to, if below 64.
+    pub index_width: Option<u32>,
+}
+
+impl Grants {
+    /// These grants and those of `pass`, which produced `module`.
+    pub fn after(self, pass: &str, flags: &Flags, module: &Module) -> Grants {
+        let asked = FREEDOMS
+            .iter()
+            .filter(|(name, option, _)| *name == pass && option.is_none_or(|option| flags.has_option(option)));
+        let by_option = || {
+            flags
+                .option_values("index-bitwidth")
+                .filter_map(|width| width.parse().ok())
+                .find(|width| (1..64).contains(width))
+        };
+        let by_pass = match pass.rsplit_once("-to-") {
+            Some((_, "spirv")) => (!flags.has_option("use-64bit-index")).then_some(32),
+            Some((_, "llvm" | "nvvm" | "rocdl")) => by_option(),
+            _ => None,
+        };
+        Grants {
+            freedom: asked.fold(self.freedom, |all, (.., freedom)| all | *freedom),
+            index_width: self.index_width.or(by_pass).or_else(|| cast_width(module)),
+        }
+    }
+}
+
+/// The width of a narrow integer that an unrealized cast treats as an `index`: the mark of a type conversion.
+fn cast_width(module: &Module) -> Option<u32> {
+    let casts = module.root.descendants().filter(|op| op.is("builtin.unrealized_conversion_cast"));
+    casts
+        .filter_map(|op| {
+            Some([*op.operands.first()?, *op.results.first()?].map(|value| module.type_of(value).element()))
+        })
+        .find_map(|[from, to]| {
+            let other = if from.is_index() { to } else { Some(from).filter(|_| to.is_index())? };
+            other.bit_width().filter(|width| (1..64).contains(width))
+        })
+}

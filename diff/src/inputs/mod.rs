@@ -1,0 +1,162 @@
+//! Inputs for a function. They are seeded, so a check repeats.
+
+mod constants;
+mod geometry;
+mod numbers;
+
+use fastrand::Rng;
+use referee_interp::{Fault, ScalarType, Word, Words};
+use referee_ir::{Module, Operation};
+
+use crate::port::{Datum, Port, PortKind};
+use geometry::{Fitter, Geometry};
+use numbers::{Numbers, Style};
+
+/// Inputs of at most this many bits are all tried.
+const EXHAUSTIVE_BITS: u32 = 16;
+/// The most inputs that go to trying boundary values jointly.
+const MOST_COMBINATIONS: usize = 1500;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Input {
+    pub data: Vec<Datum>,
+    /// Decides what opaque code returns.
+    pub seed: u64,
+}
+
+pub(crate) struct Inputs<'a> {
+    ports: &'a [Port],
+    random: Rng,
+    numbers: Numbers,
+    fitter: Fitter,
+    /// The geometry of the last input.
+    geometry: Geometry,
+    made: u64,
+    /// How many bits an input has, if few enough to try them all.
+    exhaustive_bits: Option<u32>,
+    /// How many joint choices of boundary values come before the random inputs.
+    combinations: u64,
+}
+
+fn total_bits(ports: &[Port]) -> Option<u32> {
+    ports.iter().try_fold(0u32, |sum, port| {
+        let count = port
+            .shape
+            .as_ref()?
+            .iter()
+            .try_fold(1u32, |count, size| count.checked_mul(u32::try_from((*size)?).ok()?))?;
+        let bits = port.scalars.iter().try_fold(0u32, |bits, scalar| bits.checked_add(scalar.width()))?;
+        sum.checked_add(count.checked_mul(bits)?).filter(|_| port.layout.is_none())
+    })
+}
+
+impl<'a> Inputs<'a> {
+    /// `code` is searched for constants worth trying.
+    pub fn new<'m>(ports: &'a [Port], code: impl Iterator<Item = (&'m Module, &'m Operation)>, seed: u64) -> Self {
+        let mut numbers = Numbers::new(constants::Constants::of(code));
+        let choices =
+            ports.iter().filter(|port| port.is_scalar()).map(|port| numbers.boundaries(port.scalars[0]).len());
+        let combinations = Some(choices.fold(1usize, usize::saturating_mul))
+            .filter(|&count| count <= MOST_COMBINATIONS && ports.iter().all(Port::is_scalar));
+        let fitter = Fitter::new(ports, numbers.small_constants());
+        let exhaustive_bits = total_bits(ports).filter(|&bits| bits <= EXHAUSTIVE_BITS);
+        Inputs {
+            ports,
+            random: Rng::with_seed(seed),
+            numbers,
+            fitter,
+            geometry: Geometry::default(),
+            made: 0,
+            exhaustive_bits,
+            combinations: combinations.unwrap_or(0) as u64,
+        }
+    }
+
+    /// How many inputs there are, if they are few enough to try them all.
+    pub fn exhaustive_count(&self) -> Option<u64> {
+        self.exhaustive_bits.map(|bits| 1 << bits)
+    }
+
+    /// Input `number` of [`Self::exhaustive_count`].
+    pub fn numbered(&self, mut number: u64) -> Input {
+        let mut datum = |port: &Port| {
+            let shape: referee_interp::Shape =
+                port.shape.iter().flatten().map(|size| size.unwrap_or(0) as usize).collect();
+            let scalars = port.scalars.iter().cycle().take(shape.iter().product::<usize>() * port.scalars.len());
+            let mut words = Words::new();
+            for scalar in scalars {
+                words.push(Word::new(number).truncated(scalar.width()));
+                number >>= scalar.width();
+            }
+            Datum::new(shape, words)
+        };
+        Input { data: self.ports.iter().map(&mut datum).collect(), seed: 0 }
+    }
+
+    pub fn next(&mut self) -> Input {
+        self.made += 1;
+        let seed = self.made - 1;
+        // Every other input is a joint choice of boundary values, until those run out.
+        if self.made.is_multiple_of(2) && self.made / 2 <= self.combinations {
+            let mut number = (self.made / 2 - 1) as usize;
+            let mut datum = |port: &Port| {
+                let choices = self.numbers.boundaries(port.scalars[0]);
+                let chosen = choices[number % choices.len()].clone();
+                number /= choices.len();
+                Datum::new(Default::default(), chosen)
+            };
+            return Input { data: self.ports.iter().map(&mut datum).collect(), seed };
+        }
+        self.geometry = self.fitter.propose(&mut self.random);
+        let shared = match self.made {
+            1 => Some(Style::Counting),
+            2..=4 => Some(Style::Tiny),
+            _ => self.random.bool().then(|| Style::any(&mut self.random)),
+        };
+        self.numbers.start_input();
+        let mut data = self.geometry.empty_data(self.ports, &mut self.random);
+        for (port, datum) in self.ports.iter().zip(&mut data).filter(|(_, datum)| datum.words.is_empty()) {
+            let style = shared.unwrap_or_else(|| Style::any(&mut self.random));
+            datum.words = self.numbers.fill(&port.scalars, datum.shape.iter().product(), style, &mut self.random);
+        }
+        Input { data, seed }
+    }
+
+    /// Says how the source took the last input, so that sizes and indices can be fitted to what it needs.
+    pub fn learn(&mut self, fault: Option<&Fault>) {
+        self.fitter.learn(&self.geometry, fault, &mut self.random);
+    }
+}
+
+/// `count` elements for opaque code to return: small, so that they are of use as indices and conditions.
+pub(crate) fn opaque_words(scalars: &[ScalarType], count: usize, random: &mut Rng) -> Words {
+    let style = [Style::Tiny, Style::Tiny, Style::Small, Style::Moderate][random.usize(..4)];
+    Numbers::default().fill(scalars, count, style, random)
+}
+
+pub(crate) fn opaque_datum(port: &Port, random: &mut Rng) -> Datum {
+    const OPEN_SIZE: usize = 4;
+    let shape = port.shape.as_ref().map_or([OPEN_SIZE][..].into(), |shape| {
+        shape.iter().map(|size| size.map_or(OPEN_SIZE, |size| size as usize)).collect()
+    });
+    let mut datum = Datum { placement: dense_placement(port, &shape), shape, words: Words::new() };
+    datum.words = opaque_words(&port.scalars, datum.shape.iter().product(), random);
+    datum
+}
+
+/// Why no input can be made for `port`, if none can.
+pub(crate) fn obstacle(port: &Port) -> Option<String> {
+    let holds_pointers = port.scalars.contains(&ScalarType::Pointer);
+    let is_sparse = port.kind == PortKind::Tensor
+        && port
+            .ty
+            .as_tensor()
+            .and_then(|tensor| tensor.encoding.as_ref()?.as_dialect())
+            .is_some_and(|it| it.name.starts_with("sparse"));
+    (holds_pointers || is_sparse).then(|| format!("no input can be made for a parameter of type {}", port.ty))
+}
+
+/// The tightest placement that the type of `port` allows.
+pub(crate) fn dense_placement(port: &Port, shape: &referee_interp::Shape) -> Option<Box<crate::port::Placement>> {
+    geometry::placement(port, shape, false, &mut Rng::with_seed(0))
+}

@@ -1,0 +1,265 @@
+//! The numbers that fill an input.
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use referee_interp::scalar::{Lane, Number};
+use referee_interp::{ScalarType, Word, Words};
+use referee_ir::float::{Format, Real, Rounding};
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::constants::Constants;
+
+/// How the numbers of one value are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// 1, 2, 3 and so on through the whole input, so that a misplaced element shows.
+    Counting,
+    /// 0 to 3: in range as an index, and exact in any order of summation.
+    Tiny,
+    /// Mostly zero, else 1 or -1: a long sum stays exact even in the narrowest floats.
+    Sparse,
+    /// Whole numbers of both signs.
+    Small,
+    /// Integers of any length, and fractions of everyday size.
+    Moderate,
+    Random,
+    /// Runs of ones and zeros, where carries and rounding ties are.
+    Patterned,
+    Boundary,
+    /// The program's constants and their neighbours.
+    Mentioned,
+    /// Near a number that this input already has.
+    Echo,
+    /// One boundary value throughout.
+    Uniform,
+    /// Small, but for a few boundary values.
+    Spiked,
+}
+
+impl Style {
+    pub fn any(random: &mut Rng) -> Style {
+        use Style::*;
+        const WEIGHTED: [Style; 18] = [
+            Counting, Tiny, Tiny, Sparse, Small, Small, Moderate, Moderate, Random, Patterned, Patterned, Boundary,
+            Boundary, Mentioned, Mentioned, Echo, Uniform, Spiked,
+        ];
+        WEIGHTED[random.usize(..WEIGHTED.len())]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Numbers {
+    constants: Constants,
+    boundaries: FxHashMap<ScalarType, Vec<Words>>,
+    mentioned: FxHashMap<ScalarType, Vec<Words>>,
+    count: i64,
+    /// The last number of each value of this input.
+    earlier: Vec<(ScalarType, Words)>,
+}
+
+fn integer(value: BigInt, scalar: ScalarType) -> Words {
+    let mut words = smallvec![Word::ZERO; scalar.words()];
+    Lane::defined(value.wrap(scalar.width())).write(&mut words);
+    words
+}
+
+fn float(bits: u128, format: Format) -> Words {
+    // Random bits may be no valid f80.
+    let bits = if format == Format::F80 {
+        format.round(format.unpack(bits), Rounding::NearestEven).unwrap_or(0)
+    } else {
+        bits
+    };
+    let mut words = smallvec![Word::ZERO; ScalarType::Float(format).words()];
+    Word::split(bits & (u128::MAX >> (128 - format.width())), &mut words);
+    words
+}
+
+fn from_double(value: f64, format: Format) -> Words {
+    float(format.from_f64(value).unwrap_or(0), format)
+}
+
+fn whole(value: i64, scalar: ScalarType) -> Words {
+    match scalar {
+        ScalarType::Float(format) => from_double(value as f64, format),
+        _ if scalar.width() <= 64 => smallvec![Word::index(value).truncated(scalar.width())],
+        _ => integer(value.into(), scalar),
+    }
+}
+
+/// A number `steps` above another, or that many floats further.
+fn neighbour(words: &Words, steps: i8, scalar: ScalarType) -> Words {
+    match (scalar, Lane::from_words(words, scalar.width())) {
+        (ScalarType::Float(format), _) => {
+            float(format.from_ordinal(format.ordinal(Word::join(words)) + i128::from(steps)), format)
+        }
+        (_, Lane::Bits { bits, .. }) => integer(bits + steps, scalar),
+        _ => words.clone(),
+    }
+}
+
+fn distinct(mut values: Vec<Words>) -> Vec<Words> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    values.retain(|value| seen.insert(value.clone()));
+    values
+}
+
+fn boundaries(scalar: ScalarType) -> Vec<Words> {
+    let ScalarType::Float(format) = scalar else {
+        let (width, power) = (scalar.width(), |bits: u32| BigInt::from(1) << bits);
+        let edges = [width - 1, width / 2, 7, 8, 15, 16, 31, 32, 63, 64]
+            .into_iter()
+            .filter(|&bits| bits < width)
+            .flat_map(|bits| [power(bits), power(bits) - 1]);
+        let small = [0, 1, -1, 2, -2, 3, width.into(), i64::from(width) - 1].map(BigInt::from);
+        return distinct(
+            small
+                .into_iter()
+                .chain(edges)
+                .chain([power(width - 1) + 1, -power(31) - 1])
+                .map(|value| integer(value, scalar))
+                .collect(),
+        );
+    };
+    let (exact_whole, half) = (2f64.powi(format.precision() as i32 - 1), format.from_f64(0.5).unwrap_or(0));
+    let smallest_normal =
+        format.round(Real::finite(false, 1, format.min_exponent()), Rounding::NearestEven).unwrap_or(0);
+    let special = [
+        format.infinity(false),
+        format.largest(false),
+        smallest_normal,
+        1,
+        format.from_ordinal(format.ordinal(half) - 1),
+    ];
+    let usual = [0.0, 1.0, 0.5, 1.5, 2.5, exact_whole + 1.0, exact_whole - 0.5, 2f64.powi(31), 2f64.powi(63)]
+        .map(|value| format.from_f64(value).unwrap_or(0));
+    let signed = usual.into_iter().chain(special).flat_map(|bits| [bits, bits ^ format.sign_mask()]);
+    // The second NaN has only its lowest payload bit set, which truncation loses.
+    distinct(signed.chain(format.nan()).chain([format.infinity(false) | 1]).map(|bits| float(bits, format)).collect())
+}
+
+/// A word made of a few runs of ones.
+fn patterned_word(random: &mut Rng, width: u32) -> u64 {
+    let bits = (0..random.u32(..4)).fold(0, |bits, _| bits ^ (!0u64 << random.u32(..width)));
+    bits ^ (u64::from(random.bool()) << random.u32(..width))
+}
+
+fn patterned_float(random: &mut Rng, format: Format) -> u128 {
+    let fraction_bits = format.precision() - 1;
+    let exponent = if random.u32(..4) > 0 {
+        random.i32(-16..=16)
+    } else {
+        random.i32(format.min_exponent() - 12..=format.max_exponent())
+    };
+    // A tie for a narrower format, or nearly one.
+    let kept = [0, 1, 2, 3, 7, 10, 23, 52, random.u32(..=fraction_bits)][random.usize(..9)].min(fraction_bits);
+    let tie = ((1 << kept | random.u128(..1 << kept)) << 1 | u128::from(random.u32(..4) > 0)) << (fraction_bits - kept);
+    let nudge = if random.u32(..3) > 0 { 1 << random.u32(..=fraction_bits - kept) } else { 0 };
+    let significand = if random.bool() { tie + nudge } else { tie - nudge };
+    format
+        .round(Real::finite(random.bool(), significand, exponent - fraction_bits as i32 - 1), Rounding::NearestEven)
+        .unwrap_or(0)
+}
+
+impl Numbers {
+    pub fn new(constants: Constants) -> Numbers {
+        Numbers { constants, ..Numbers::default() }
+    }
+
+    pub fn start_input(&mut self) {
+        self.count = 0;
+        self.earlier.clear();
+    }
+
+    /// The program's constants that could be sizes.
+    pub fn small_constants(&self) -> Vec<i64> {
+        self.constants.integers.iter().filter_map(BigInt::to_i64).filter(|value| (2..=1024).contains(value)).collect()
+    }
+
+    pub fn boundaries(&mut self, scalar: ScalarType) -> &[Words] {
+        self.boundaries.entry(scalar).or_insert_with(|| boundaries(scalar))
+    }
+
+    fn mentioned(&mut self, scalar: ScalarType) -> &[Words] {
+        self.mentioned.entry(scalar).or_insert_with(|| {
+            let (integers, floats) =
+                (self.constants.integers.iter(), self.constants.floats.iter().map(|&bits| f64::from_bits(bits)));
+            let exact: Vec<Words> = match scalar {
+                ScalarType::Float(format) => floats
+                    .chain(integers.filter_map(BigInt::to_f64))
+                    .flat_map(|value| [value, -value])
+                    .map(|value| from_double(value, format))
+                    .collect(),
+                _ => integers
+                    .cloned()
+                    .chain(floats.map(|value| (value as i128).into()))
+                    .flat_map(|value| [-&value, &value * 2, value])
+                    .map(|value| integer(value, scalar))
+                    .collect(),
+            };
+            distinct(
+                exact
+                    .iter()
+                    .flat_map(|value| [0, 1, -1].map(|steps| neighbour(value, steps, scalar)))
+                    .chain([whole(0, scalar)])
+                    .collect(),
+            )
+        })
+    }
+
+    fn one(&mut self, scalar: ScalarType, style: Style, random: &mut Rng) -> Words {
+        let pick = |choices: &[Words], random: &mut Rng| choices[random.usize(..choices.len())].clone();
+        let by_word = |word: &mut dyn FnMut(u32) -> u64| {
+            scalar.word_widths().map(|width| Word::new(word(width)).truncated(width)).collect()
+        };
+        match (style, scalar) {
+            (Style::Counting, _) => {
+                self.count += 1;
+                whole(self.count, scalar)
+            }
+            (Style::Tiny, _) => whole(random.i64(0..=3), scalar),
+            (Style::Sparse, _) => whole([1, -1, 1, 0, 0, 0][random.usize(..6)], scalar),
+            (Style::Spiked, _) if random.u32(..8) == 0 => self.one(scalar, Style::Boundary, random),
+            (Style::Small | Style::Spiked, _) => whole(random.i64(-9..=12), scalar),
+            (Style::Boundary | Style::Uniform, _) => pick(self.boundaries(scalar), random),
+            // The same low bits under other high ones, which a truncation confuses.
+            (Style::Mentioned, ScalarType::Int(9..) | ScalarType::Index) if random.u32(..4) == 0 => {
+                let (mut words, low_bits) =
+                    (pick(self.mentioned(scalar), random), (8 << random.u32(..(scalar.width() - 1).ilog2() - 2)));
+                words[low_bits / 64].bits ^= 1 << (low_bits % 64);
+                words
+            }
+            (Style::Mentioned, _) => pick(self.mentioned(scalar), random),
+            (Style::Echo, _) => {
+                match random.choice(self.earlier.iter().filter(|(other, _)| *other == scalar).collect::<Vec<_>>()) {
+                    Some((_, earlier)) => neighbour(earlier, random.i8(-1..=1), scalar),
+                    None => self.one(scalar, Style::Moderate, random),
+                }
+            }
+            (Style::Moderate, ScalarType::Float(format)) => {
+                from_double((random.f64() * 2.0 - 1.0) * 2f64.powi(random.i32(-2..8)), format)
+            }
+            (Style::Random, ScalarType::Float(format)) => float(random.u128(..), format),
+            (Style::Patterned, ScalarType::Float(format)) => float(patterned_float(random, format), format),
+            (Style::Moderate, _) => whole(random.i64(..) >> (63 - random.u32(..scalar.width().min(64))), scalar),
+            (Style::Random, _) => by_word(&mut |_| random.u64(..)),
+            (Style::Patterned, _) => by_word(&mut |width| patterned_word(random, width)),
+        }
+    }
+
+    /// The words of `count` elements that are each made of `scalars`.
+    pub fn fill(&mut self, scalars: &[ScalarType], count: usize, style: Style, random: &mut Rng) -> Words {
+        let (mut words, mut last) = (Words::new(), None);
+        for &scalar in
+            scalars.iter().cycle().take(scalars.len() * if style == Style::Uniform { count.min(1) } else { count })
+        {
+            let number = self.one(scalar, style, random);
+            words.extend_from_slice(&number);
+            last = Some((scalar, number));
+        }
+        self.earlier.extend(last);
+        if style == Style::Uniform { words.repeat(count).into() } else { words }
+    }
+}

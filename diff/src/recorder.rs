@@ -1,0 +1,225 @@
+//! The host of a checked run: it records output and calls, and stands in for opaque code.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use referee_interp::{
+    ExternalCall, Fault, Host, Layout, Limit, Memory, Printed, Result, ScalarType, Shape, Value, Word,
+};
+use referee_ir::float::Format;
+use referee_ir::{FunctionType, Name, Operation, Type};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::bridge::Bridge;
+use crate::inputs::{opaque_datum, opaque_words};
+use crate::outcome::{Observation, Outcome, Seen, Subject};
+use crate::port::{Datum, Port, PortKind, Signature};
+
+/// The most events, and the most words in them, that one run may record.
+const MOST_EVENTS: usize = 1 << 20;
+const MOST_EVENT_WORDS: usize = 1 << 24;
+
+/// The original signatures of the declared-only functions, by name.
+pub(crate) type Declarations = FxHashMap<String, FunctionType>;
+
+struct Callee {
+    name: Name,
+    parameters: Vec<Arc<Port>>,
+    results: Vec<Port>,
+    bridge: Bridge,
+}
+
+pub(crate) struct Recorder {
+    declarations: Arc<Declarations>,
+    vscale: usize,
+    callees: FxHashMap<(String, FunctionType), Arc<Callee>>,
+    number_ports: FxHashMap<ScalarType, Arc<Port>>,
+    /// How often each call, by the hash of its name and arguments, has been made.
+    repeats: FxHashMap<u64, u64>,
+    recorded_words: usize,
+    seed: u64,
+    outcome: Outcome,
+}
+
+impl Recorder {
+    pub fn new(declarations: Arc<Declarations>, vscale: usize) -> Recorder {
+        let (callees, number_ports, repeats) = Default::default();
+        Recorder {
+            declarations,
+            vscale,
+            callees,
+            number_ports,
+            repeats,
+            recorded_words: 0,
+            seed: 0,
+            outcome: Outcome::default(),
+        }
+    }
+
+    pub fn start(&mut self, seed: u64) {
+        self.repeats.clear();
+        (self.seed, self.recorded_words, self.outcome) = (seed, 0, Outcome::default());
+    }
+
+    /// The events so far, as an outcome that has no state yet.
+    pub fn finish(&mut self) -> Outcome {
+        std::mem::take(&mut self.outcome)
+    }
+
+    fn record(&mut self, event: Observation) -> Result<()> {
+        self.recorded_words +=
+            event.values.iter().filter_map(Seen::datum).map(|datum| datum.words.len()).sum::<usize>();
+        if self.outcome.events.len() == MOST_EVENTS || self.recorded_words > MOST_EVENT_WORDS {
+            return Err(Limit::Memory((MOST_EVENT_WORDS * size_of::<Word>()) as u64).into());
+        }
+        self.outcome.events.push(event);
+        Ok(())
+    }
+
+    /// Text is kept by the line, however it was cut into calls.
+    fn record_text(&mut self, text: &[u8]) -> Result<()> {
+        match self.outcome.events.last_mut() {
+            Some(Observation { subject: Subject::Text(line), .. }) if !line.ends_with(b"\n") => line.extend(text),
+            _ => self.record(Observation { subject: Subject::Text(text.into()), values: Default::default() })?,
+        }
+        Ok(())
+    }
+
+    fn callee(&mut self, call: &ExternalCall) -> Result<Arc<Callee>> {
+        let key = (call.name.to_string(), call.signature.clone());
+        if let Some(known) = self.callees.get(&key) {
+            return Ok(known.clone());
+        }
+        let declared = self.declarations.get(call.name).filter(|_| call.attributes.is_none());
+        let bridged = |original| {
+            let signature = Signature::new(original, self.vscale).ok()?;
+            Some((
+                Bridge::new(&signature, call.signature, self.vscale).filter(|bridge| !bridge.has_out_parameters)?,
+                signature,
+            ))
+        };
+        // A call that gives a variadic function more than it declares is taken as it stands.
+        let is_extended = |declared: &&FunctionType| call.signature.inputs.starts_with(&declared.inputs);
+        let found = match declared {
+            None if call.attributes.is_none() => {
+                return Err(Fault::unsupported(format_args!("a call to `@{}`, which a pass introduced", call.name)));
+            }
+            Some(declared) if !is_extended(&declared) => bridged(declared),
+            _ => declared.and_then(bridged).or_else(|| bridged(call.signature)),
+        };
+        let (bridge, signature) =
+            found.ok_or_else(|| Fault::unsupported(format_args!("the signature of `{}`", call.name)))?;
+        let callee = Callee {
+            name: call.name.into(),
+            parameters: signature.parameters.into_iter().map(Arc::new).collect(),
+            results: signature.results,
+            bridge,
+        };
+        Ok(self.callees.entry(key).or_insert(Arc::new(callee)).clone())
+    }
+}
+
+/// A hash of the arguments in which all NaNs are alike; `None` unless they are all defined.
+fn fingerprint(values: &[Seen]) -> Option<u64> {
+    values.iter().try_fold(0, |hash, seen| {
+        let Seen::Value(port, datum) = seen else { return None };
+        // Buffers are often handed over unwritten, for the callee to fill, and then decide nothing.
+        if port.kind != PortKind::Plain && port.kind != PortKind::Tensor {
+            return Some(FxBuildHasher.hash_one((hash, &datum.shape)));
+        }
+        port.scalars_in(datum.words.len()).try_fold(hash, |hash, (scalar, start)| {
+            let words = &datum.words[start..][..scalar.words()];
+            let is_nan = matches!(scalar, ScalarType::Float(format) if format.unpack(Word::join(words)).is_nan());
+            words
+                .iter()
+                .all(|word| word.is_defined())
+                .then(|| FxBuildHasher.hash_one((hash, if is_nan { &[] } else { words })))
+        })
+    })
+}
+
+impl Host for Recorder {
+    fn print(&mut self, printed: Printed) -> Result<()> {
+        let (word, scalar) = match printed {
+            Printed::Incidental(_) => return Ok(()),
+            Printed::Text(text) => {
+                return text.split_inclusive(|&byte| byte == b'\n').try_for_each(|line| self.record_text(line));
+            }
+            Printed::Signed(word) | Printed::Unsigned(word) => (word, ScalarType::Int(64)),
+            Printed::Float(word, format) => (word, ScalarType::Float(format)),
+            Printed::Formatted { word, ty, .. } => match ty.as_float() {
+                // C passes every float to `printf` as a double.
+                Some(format) if word.is_defined() => {
+                    (Word::new(format.to_f64(word.bits.into()).to_bits()), ScalarType::Float(Format::F64))
+                }
+                Some(_) => (word, ScalarType::Float(Format::F64)),
+                None => (word.extended(ty.bit_width().unwrap_or(64).min(64)), ScalarType::Int(64)),
+            },
+        };
+        if !self.number_ports.contains_key(&scalar) {
+            let ty = if let ScalarType::Float(format) = scalar { Type::float(format) } else { Type::integer(64) };
+            self.number_ports.insert(scalar, Arc::new(Port::new(&ty, 1)?));
+        }
+        self.record(Observation::of(
+            Subject::Number,
+            Seen::Value(self.number_ports[&scalar].clone(), Datum::new(Shape::new(), [word])),
+        ))
+    }
+
+    /// Opaque code gives a seeded function of its name, its arguments and how often it has had those before.
+    /// A declared function also overwrites the buffers that it is given.
+    fn call(&mut self, memory: &mut Memory, call: &ExternalCall) -> Result<Vec<Value>> {
+        let callee = self.callee(call)?;
+        let (mut data, mut views) = (Vec::new(), Vec::new());
+        callee.bridge.parameters.lift(
+            callee.parameters.iter().map(|port| &**port),
+            call.arguments,
+            memory,
+            |datum, view| {
+                data.push(datum);
+                views.push(view);
+            },
+        );
+        let values = callee
+            .parameters
+            .iter()
+            .zip(data)
+            .map(|(port, datum)| Seen::new(port, datum))
+            .collect::<Result<smallvec::SmallVec<_>>>()?;
+        let arguments = fingerprint(&values);
+        let key = FxBuildHasher.hash_one((call.name, call.attributes, arguments));
+        let repeats = self.repeats.entry(key).and_modify(|count| *count += 1).or_default();
+        let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one((self.seed, key, *repeats)));
+        self.record(Observation { subject: Subject::Call(callee.name.clone()), values })?;
+
+        for (port, view) in callee
+            .parameters
+            .iter()
+            .zip(views)
+            .filter(|(port, _)| port.kind == PortKind::Buffer && call.attributes.is_none())
+        {
+            let is_writable = |view: &referee_interp::View| {
+                memory.allocation(view.aligned).is_some_and(|it| it.storage != referee_interp::Storage::Constant)
+            };
+            if let Some(view) = view.filter(is_writable).filter(|_| !memory.has_run_in_parallel()) {
+                self.outcome.used_seed = true;
+                let mut words = opaque_words(&port.scalars, view.element_count() as usize, &mut random);
+                words.iter_mut().filter(|_| arguments.is_none()).for_each(|word| *word = Word::UNDEFINED);
+                view.store_all(memory, &port.element, &words)?;
+            }
+        }
+        let mut results: Vec<_> = callee.results.iter().map(|port| opaque_datum(port, &mut random)).collect();
+        results.iter_mut().filter(|_| arguments.is_none()).for_each(|datum| datum.words.fill(Word::UNDEFINED));
+        self.outcome.used_seed |= !results.is_empty();
+        if call.attributes.is_some() {
+            self.outcome.unknown_op = Some(callee.name.clone());
+        }
+        callee.bridge.results.lower(callee.results.iter().zip(&results), memory, &mut Vec::new())
+    }
+
+    fn initialise(&mut self, memory: &mut Memory, global: &Operation, address: u64, layout: &Layout) -> Result<bool> {
+        let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one((self.seed, global.symbol_name())));
+        self.outcome.used_seed = true;
+        memory.store(address, layout, &opaque_words(&layout.scalars(), 1, &mut random)).map(|()| true)
+    }
+}

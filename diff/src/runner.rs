@@ -1,0 +1,238 @@
+//! Runs one stage's version of a function on an input, and observes it in the original's terms.
+
+use std::sync::Arc;
+
+use referee_interp::{Cause, Fault, Limits, Machine, Program, Result, Storage, View, Word, Words};
+use referee_ir::{Name, SymbolId, Type, TypeKind};
+
+use crate::bridge::{Bridge, GAP_BYTE, contents};
+use crate::inputs::Input;
+use crate::outcome::{Observation, Outcome, Seen, Subject};
+use crate::port::{Datum, Port, PortKind, Signature};
+use crate::recorder::{Declarations, Recorder};
+
+/// What is observed of a function, fixed by its original.
+pub(crate) struct Interface {
+    pub signature: Signature,
+    parameters: Vec<Arc<Port>>,
+    results: Vec<Arc<Port>>,
+    /// The globals that it may write, by name.
+    globals: Vec<(Name, Arc<Port>)>,
+    bytes: Arc<Port>,
+    declarations: Arc<Declarations>,
+}
+
+impl Interface {
+    /// `used` lists every symbol that the function uses.
+    pub fn new(program: &Program, function: SymbolId, used: &[SymbolId]) -> Result<Interface> {
+        let (vscale, symbols) = (program.options.vscale, &program.symbols);
+        let signature = Signature::new(
+            &symbols.get(function).op.signature().ok_or_else(|| Fault::unsupported("this kind of function"))?,
+            vscale,
+        )?;
+        let (mut globals, mut declarations) = (Vec::new(), Declarations::default());
+        for (id, symbol) in used.iter().map(|&id| (id, symbols.get(id))) {
+            if let Some(declared) = symbol.op.signature().filter(|_| program.is_declared_only(id)) {
+                declarations.insert(symbol.name.into(), declared);
+            } else if matches!(&*symbol.op.name, "memref.global" | "llvm.mlir.global") && !symbol.op.flag("constant") {
+                let Some(ty) =
+                    symbol.op.attribute("type").or(symbol.op.attribute("global_type")).and_then(|ty| ty.as_type())
+                else {
+                    continue;
+                };
+                // A global pointer is observed as its address, and not as the bytes behind it.
+                let ty = if Port::new(ty, vscale)?.kind == PortKind::Pointer {
+                    TypeKind::Tuple(vec![ty.clone()]).into()
+                } else {
+                    ty.clone()
+                };
+                globals.push((symbol.name.into(), Arc::new(Port::new(&ty, vscale)?)));
+            }
+        }
+        let shared = |ports: &[Port]| ports.iter().cloned().map(Arc::new).collect();
+        let bytes = Arc::new(Port::new(&Type::tensor([None], Type::integer(8)), vscale)?);
+        Ok(Interface {
+            parameters: shared(&signature.parameters),
+            results: shared(&signature.results),
+            signature,
+            globals,
+            bytes,
+            declarations: Arc::new(declarations),
+        })
+    }
+}
+
+pub(crate) struct Runner<'p> {
+    interface: &'p Interface,
+    function: SymbolId,
+    pub bridge: Bridge,
+    /// This stage's symbol for each of the interface's globals.
+    globals: Vec<Option<SymbolId>>,
+    machine: Machine<'p>,
+    has_used_seed: bool,
+    has_met_unsupported: bool,
+    /// An unknown operation that the last run met.
+    unknown_op: Option<Name>,
+}
+
+impl<'p> Runner<'p> {
+    /// `None` if the function's signature has no bridge.
+    pub fn new(program: &'p Program<'p>, function: SymbolId, interface: &'p Interface) -> Option<Runner<'p>> {
+        let vscale = program.options.vscale;
+        let bridge = Bridge::new(&interface.signature, &program.symbols.get(function).op.signature()?, vscale)?;
+        let globals = interface
+            .globals
+            .iter()
+            .map(|(name, _)| program.symbols.resolve(function, std::slice::from_ref(name)))
+            .collect();
+        let machine = Machine::new(program, Limits::default(), Recorder::new(interface.declarations.clone(), vscale));
+        Some(Runner {
+            interface,
+            function,
+            bridge,
+            globals,
+            machine,
+            has_used_seed: false,
+            has_met_unsupported: false,
+            unknown_op: None,
+        })
+    }
+
+    pub fn steps_taken(&self) -> u64 {
+        self.machine.steps_taken()
+    }
+
+    /// An unknown operation that the last run met, whether it finished or not.
+    pub fn unknown_op(&self) -> Option<Name> {
+        self.unknown_op.clone()
+    }
+
+    pub fn has_used_seed(&self) -> bool {
+        self.has_used_seed
+    }
+
+    pub fn has_met_unsupported(&self) -> bool {
+        self.has_met_unsupported
+    }
+
+    /// `run` numbers the runs that explore latitude. Out-parameters are sized like the results of `original`.
+    pub fn run(&mut self, input: &Input, original: Option<&Outcome>, limits: Limits, run: u32) -> Result<Outcome> {
+        let Interface { parameters, results, .. } = self.interface;
+        let (machine, bridge) = (&mut self.machine, &self.bridge);
+        machine.reset(limits, run);
+        machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed));
+
+        let is_out = |port: &Port| bridge.has_out_parameters && port.is_array();
+        let empty_result = |index: usize| {
+            let expected = original.and_then(|outcome| outcome.state[index].values[0].datum());
+            Datum::new(expected.map(|datum| datum.shape.clone()).unwrap_or_default(), Words::new())
+        };
+        let outs: Vec<_> = results
+            .iter()
+            .enumerate()
+            .filter(|(_, port)| is_out(port))
+            .map(|(index, port)| (&**port, empty_result(index)))
+            .collect();
+        let data = parameters
+            .iter()
+            .map(|port| &**port)
+            .zip(&input.data)
+            .chain(outs.iter().map(|(port, datum)| (*port, datum)));
+        let mut views = Vec::new();
+        let arguments = bridge.parameters.lower(data, &mut machine.memory, &mut views)?;
+
+        let returned = machine.call(self.function, &arguments);
+        let mut outcome = machine.host::<Recorder>().map(Recorder::finish).unwrap_or_default();
+        self.unknown_op = outcome.unknown_op.clone();
+        self.has_used_seed |= outcome.used_seed;
+        self.has_met_unsupported |=
+            returned.as_ref().is_err_and(|fault| matches!(fault.cause, Cause::Unsupported(_) | Cause::Malformed(_)));
+        let (returned, exit) = match returned {
+            Ok(values) => (Some(values), None),
+            Err(fault) => {
+                if let Cause::Exit(status) = fault.cause {
+                    (None, Some(status))
+                } else {
+                    return Err(fault);
+                }
+            }
+        };
+        if let Some(assumption) = machine.broken_assumption() {
+            return Err(assumption.into());
+        }
+        (outcome.steps, outcome.is_unordered) = (machine.steps_taken(), machine.memory.has_run_in_parallel());
+        outcome
+            .events
+            .extend(exit.map(|status| Observation { subject: Subject::Exit(status), values: Default::default() }));
+
+        let mut lifted = smallvec::SmallVec::<[_; 2]>::new();
+        if let Some(values) = &returned {
+            bridge.results.lift(
+                results.iter().map(|port| &**port).filter(|port| !is_out(port)),
+                values,
+                &mut machine.memory,
+                |datum, _| lifted.push(datum),
+            );
+        }
+        let (mut lifted, mut out_views) = (lifted.into_iter(), views[parameters.len()..].iter().flatten());
+        for (index, port) in results.iter().enumerate() {
+            let datum = if is_out(port) {
+                out_views.next().map(|view| contents(port, view, &mut machine.memory))
+            } else {
+                lifted.next()
+            };
+            outcome.state.push(Observation::of(
+                Subject::Result(index),
+                datum.map_or(Ok(Seen::Absent), |datum| Seen::new(port, datum))?,
+            ));
+        }
+        self.observe_memory(input, &views, &mut outcome.state)?;
+        Ok(outcome)
+    }
+
+    /// A former tensor's buffer is the stage's own to overwrite, so only the original's buffers count.
+    fn observe_memory(&mut self, input: &Input, views: &[Option<View>], state: &mut Vec<Observation>) -> Result<()> {
+        for (index, (port, view)) in self.interface.parameters.iter().zip(views).enumerate() {
+            let Some(view) = view.as_ref().filter(|_| port.kind != PortKind::Tensor) else { continue };
+            state.push(Observation::of(
+                Subject::Argument(index),
+                Seen::new(port, contents(port, view, &mut self.machine.memory))?,
+            ));
+            if input.data[index].placement.is_some() {
+                let gaps = self.gaps(port, view);
+                state.push(Observation::of(Subject::Gaps(index), Seen::new(&self.interface.bytes, gaps)?));
+            }
+        }
+        for ((name, port), symbol) in self.interface.globals.iter().zip(&self.globals) {
+            let mut seen = Seen::Absent;
+            if let Some(address) = symbol.map(|symbol| self.machine.global(symbol)).transpose()? {
+                let view =
+                    View::contiguous(address, &port.shape.iter().flatten().flatten().copied().collect::<Vec<_>>());
+                let is_same_size = |it: &referee_interp::Allocation| {
+                    it.size == view.element_count() * port.element.size && it.storage != Storage::Constant
+                };
+                if !self.machine.memory.allocation(address).is_some_and(is_same_size) {
+                    return Err(Fault::unsupported(format_args!(
+                        "the global `@{name}`, whose type a pass has changed"
+                    )));
+                }
+                seen = Seen::new(port, contents(port, &view, &mut self.machine.memory))?;
+            }
+            state.push(Observation::of(Subject::Global(name.clone()), seen));
+        }
+        Ok(())
+    }
+
+    /// The whole allocation behind `view`, with the view's own elements painted over.
+    fn gaps(&mut self, port: &Port, view: &View) -> Result<Datum> {
+        let (memory, size) = (&mut self.machine.memory, port.element.size);
+        referee_interp::for_each_index(&view.shape(), |index| {
+            memory.fill(view.address(index, size)?, size, Word::new(GAP_BYTE))
+        })?;
+        contents(
+            &self.interface.bytes,
+            &View::contiguous(view.aligned, &[(view.extent().unwrap_or(0) * size) as i64]),
+            memory,
+        )
+    }
+}

@@ -1,0 +1,265 @@
+//! Checks one function: runs every stage on many inputs, and looks for the first stage that goes wrong.
+
+use std::sync::Arc;
+
+use referee_interp::{Cause, Fault, Limit, Limits};
+use referee_ir::Name;
+
+use crate::chain::{Chain, Trial};
+use crate::inputs::{self, Input, Inputs};
+use crate::literal::{Argument, BadArgument, parse_data};
+use crate::report::{Coverage, Finding, FunctionReport, SetAside, Verdict, WitnessArgument};
+use crate::{blame, shrink};
+
+/// The steps that the source gets for an input at first, so that a huge loop bound costs little.
+const FIRST_STEPS: u64 = 200_000;
+/// A search ends after this many steps for each input that it may try, once it has compared a few.
+const STEPS_PER_INPUT: u64 = 3000;
+const FEW_INPUTS: u64 = 12;
+/// How many inputs may hit the step limit, with none finishing, before it is raised.
+const PATIENCE: u64 = 24;
+const MOST_SHRINKING_RUNS: u32 = 600;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub seed: u64,
+    /// The most inputs to try for a function, unless there are few enough to try them all.
+    pub inputs: u64,
+    /// For one run.
+    pub limits: Limits,
+    /// Check only the functions of this name.
+    pub function: Option<String>,
+    /// Try only this input; `seed` then decides what opaque code returns.
+    pub arguments: Option<Vec<Argument>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            seed: 0,
+            inputs: 4000,
+            limits: Limits { steps: 1_000_000_000, memory: 1 << 30, ..Limits::default() },
+            function: None,
+            arguments: None,
+        }
+    }
+}
+
+/// A stage that does not refine its source on an input.
+pub(crate) struct Mismatch {
+    pub stage: usize,
+    pub subject: Option<crate::outcome::Subject>,
+    pub text: String,
+    pub fault: Option<Fault>,
+    pub used_seed: bool,
+}
+
+struct Search<'c, 'p> {
+    chain: &'c mut Chain<'p>,
+    settings: &'c Settings,
+    coverage: Coverage,
+    /// The earliest stage known to be wrong. Only those before it are still run.
+    found: Option<(Input, Mismatch)>,
+    /// Why no agreement can be claimed, and the pass concerned.
+    doubt: Option<(String, Option<Name>)>,
+    /// How the source failed on an input that was set aside.
+    source_fault: Option<Fault>,
+    /// Whether some compared outcome had anything defined in it.
+    has_evidence: bool,
+    source_steps: u64,
+}
+
+impl Search<'_, '_> {
+    fn limits(&self) -> Limits {
+        // Inputs that ask for huge buffers are set aside as those that ask for huge loops are.
+        let memory = self.settings.limits.memory.min(self.source_steps.saturating_mul(256));
+        Limits { steps: self.source_steps, memory, foresee: true, ..self.settings.limits }
+    }
+
+    /// Returns how the source failed, if it did.
+    fn try_input(&mut self, input: Input) -> Option<Fault> {
+        let end = self.found.as_ref().map_or(usize::MAX, |(_, mismatch)| mismatch.stage);
+        let Trial { source, set_aside, doubt, mismatch } = self.chain.try_input(&input, self.limits(), end);
+        self.doubt = self.doubt.take().or(doubt);
+        match (set_aside, &source) {
+            (Some(reason), _) => *self.coverage.set_aside.entry(reason).or_default() += 1,
+            (None, Ok(outcome)) => {
+                self.coverage.compared += 1;
+                self.has_evidence = self.has_evidence || !outcome.is_vacuous();
+            }
+            (None, Err(_)) => {}
+        }
+        self.found = mismatch.map(|mismatch| (input, mismatch)).or(self.found.take());
+        source.err().inspect(|fault| self.source_fault = Some(fault.clone()))
+    }
+
+    /// Whether further inputs could still change the verdict.
+    fn is_open(&self) -> bool {
+        let has_stages_left =
+            self.chain.has_stage_before(self.found.as_ref().map_or(usize::MAX, |(_, mismatch)| mismatch.stage));
+        let never_runs =
+            self.doubt.is_some() && self.coverage.compared == 0 && self.chain.unsupported_runs() > 2 * PATIENCE;
+        has_stages_left && !never_runs
+    }
+
+    fn is_affordable(&self, inputs: u64) -> bool {
+        let (work, budget) = (self.chain.work(), inputs.saturating_mul(STEPS_PER_INPUT));
+        work < budget
+            || (work < budget.saturating_mul(16) && self.coverage.compared < FEW_INPUTS)
+            || (!self.has_evidence && work < self.settings.limits.steps)
+    }
+
+    fn explore(&mut self, inputs: &mut Inputs) {
+        let most = self.settings.limits.steps;
+        let count = inputs.exhaustive_count();
+        self.source_steps = if count == Some(1) { most } else { FIRST_STEPS.min(most) };
+        // Telling inputs come first, in case there is no time for all.
+        let mut tried = 0;
+        let mut stalled = 0;
+        while tried < self.settings.inputs && self.is_open() && self.is_affordable(self.settings.inputs) {
+            if let Some(count) =
+                count.filter(|&count| !self.chain.has_opaque_code() && tried == count.min(64).min(count / 2 + 1))
+            {
+                let per_input = self.chain.work() / tried;
+                if count == 1
+                    || per_input.saturating_mul(count) < self.settings.inputs.saturating_mul(STEPS_PER_INPUT * 4)
+                {
+                    return self.exhaust(inputs, count);
+                }
+            }
+            let fault = self.try_input(inputs.next());
+            inputs.learn(fault.as_ref());
+            tried += 1;
+            stalled += u64::from(matches!(
+                fault.as_deref().map(|it| &it.cause),
+                Some(Cause::Limit(Limit::Steps(_) | Limit::Memory(_)))
+            ));
+            if !self.has_evidence && stalled >= (PATIENCE * FIRST_STEPS / self.source_steps).max(2) {
+                if self.source_steps == most {
+                    return;
+                }
+                (self.source_steps, stalled) = (self.source_steps.saturating_mul(32).min(most), 0);
+            }
+        }
+    }
+
+    fn exhaust(&mut self, inputs: &Inputs, count: u64) {
+        if count > 1 {
+            self.coverage = Coverage::default();
+            for number in 0..count {
+                if !self.is_open() {
+                    return;
+                }
+                self.try_input(inputs.numbered(number));
+            }
+        }
+        self.coverage.exhaustive =
+            !self.chain.has_opaque_code() && !self.coverage.set_aside.contains_key(&SetAside::Limit);
+    }
+
+    fn shrunk(&mut self, input: Input, mut mismatch: Mismatch) -> (Input, Mismatch) {
+        let (limits, ports, start, mut runs) =
+            (self.limits(), &self.chain.interface.signature.parameters, self.chain.work(), 0);
+        let input = shrink::shrink(ports, input, &mut |candidate| {
+            runs += 1;
+            let has_time = runs <= MOST_SHRINKING_RUNS
+                && self.chain.work() - start < self.settings.inputs.saturating_mul(STEPS_PER_INPUT * 4);
+            let again =
+                has_time.then(|| self.chain.try_input(candidate, limits, mismatch.stage + 1).mismatch).flatten();
+            again
+                .filter(|again| again.stage == mismatch.stage && again.fault.is_some() == mismatch.fault.is_some())
+                .map(|again| mismatch = again)
+                .is_some()
+        });
+        (input, mismatch)
+    }
+
+    fn finding(&self, input: &Input, mismatch: &Mismatch) -> Finding {
+        let (original, [before, after]) = (self.chain.original(), self.chain.sides(mismatch.stage));
+        let parameters = original.function().body().into_iter().flat_map(|block| &block.arguments);
+        let witness = self.chain.interface.signature.parameters.iter().zip(&input.data).zip(parameters).map(
+            |((port, datum), &parameter)| WitnessArgument {
+                value: port.literal(datum),
+                brief: port.show(datum, 24)
+                    + &datum
+                        .placement
+                        .as_ref()
+                        .map_or(String::new(), |it| format!(" at offset {} with strides {:?}", it.offset, it.strides)),
+                ty: port.ty.to_string(),
+                position: original
+                    .version
+                    .module
+                    .argument_location(parameter)
+                    .and_then(|location| location.position().cloned()),
+            },
+        );
+        let at_fault = mismatch
+            .fault
+            .as_ref()
+            .and_then(|fault| after.version.module.operation(fault.op?)?.location.position().cloned());
+        Finding {
+            witness: witness.collect(),
+            opaque_seed: mismatch.used_seed.then_some(input.seed),
+            position: at_fault.or_else(|| {
+                blame::involved((before.version.module, before.function()), after.function(), mismatch.subject.as_ref())
+            }),
+            fault: mismatch.fault.clone(),
+            before: Arc::clone(before.version.module),
+            after: Arc::clone(after.version.module),
+        }
+    }
+
+    fn conclude(mut self, name: &str) -> FunctionReport {
+        let mut report = FunctionReport::new(name, Verdict::Unchecked, None);
+        if let Some((input, mismatch)) = self.found.take() {
+            let (input, mismatch) =
+                if self.settings.arguments.is_some() { (input, mismatch) } else { self.shrunk(input, mismatch) };
+            (report.verdict, report.culprit) =
+                (Verdict::Miscompile, self.chain.sides(mismatch.stage)[1].version.pass.clone());
+            report.finding = Some(self.finding(&input, &mismatch));
+            report.reason = Some(mismatch.text + &self.chain.caveat(mismatch.stage));
+        } else if let Some((reason, pass)) = self.doubt {
+            (report.reason, report.culprit) = (Some(reason), pass);
+        } else if self.has_evidence {
+            report.verdict = Verdict::Agree;
+        } else {
+            report.reason = Some(match (self.coverage.compared, self.source_fault) {
+                (0, Some(fault)) if fault.is_programs_own() => {
+                    format!("the source is undefined on every input tried, as in: {fault}")
+                }
+                (0, Some(fault)) => fault.to_string(),
+                (0, None) => "every input was set aside".into(),
+                _ => "the source defines none of its outputs".into(),
+            });
+        }
+        FunctionReport { coverage: self.coverage, ..report }
+    }
+}
+
+pub(crate) fn check_function(
+    name: &str,
+    chain: &mut Chain,
+    settings: &Settings,
+) -> Result<FunctionReport, BadArgument> {
+    let ports = &chain.interface.signature.parameters;
+    let (mut inputs, doubt) = (Inputs::new(ports, chain.code(), settings.seed), chain.gap());
+    let source_steps = settings.limits.steps;
+    let mut search = Search {
+        chain,
+        settings,
+        coverage: Coverage::default(),
+        found: None,
+        doubt,
+        source_fault: None,
+        has_evidence: false,
+        source_steps,
+    };
+    match (&settings.arguments, ports.iter().find_map(inputs::obstacle)) {
+        (Some(arguments), _) => {
+            drop(search.try_input(Input { data: parse_data(ports, arguments)?, seed: settings.seed }))
+        }
+        (None, Some(obstacle)) => search.doubt = Some((obstacle, None)),
+        (None, None) => search.explore(&mut inputs),
+    }
+    Ok(search.conclude(name))
+}

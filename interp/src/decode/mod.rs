@@ -1,0 +1,129 @@
+//! Turns a function into code. An operation is checked and resolved once; nothing looks up a name while running.
+//!
+//! An operation that cannot be decoded becomes an instruction that fails, so it matters only if it is reached.
+
+mod control;
+mod elementwise;
+mod places;
+mod uses;
+
+use referee_ir::{OpId, Operation, SymbolId, ValueId};
+use rustc_hash::FxHashMap;
+
+pub(crate) use control::Bounds;
+use uses::Uses;
+
+use crate::exec::{Code, Frame, Function, Instr, Label, Place, Slot};
+use crate::fault::OrMalformed;
+use crate::scalar::Freedom;
+use crate::{Fault, Machine, Program, Result, Word, runtime, table};
+
+pub struct Decoder<'p> {
+    pub program: &'p Program<'p>,
+    /// The function that is being decoded.
+    pub symbol: SymbolId,
+    code: Code,
+    /// The instruction that each label stands before.
+    labels: Vec<u32>,
+    /// Instructions before this one may be jumped over, so they must stay as they are.
+    last_label: usize,
+    /// The labels and arguments of the blocks of the region that is being decoded.
+    blocks: Vec<(Label, Vec<Place>)>,
+    template: Frame,
+    /// A value with no place fails whatever uses it.
+    places: FxHashMap<ValueId, Result<Place>>,
+    constants: FxHashMap<Word, Slot>,
+    layouts: std::cell::RefCell<FxHashMap<referee_ir::Type, Result<crate::Layout>>>,
+    uses: Uses<'p>,
+    /// Freedom that float operations have from their surroundings.
+    granted: FxHashMap<OpId, Freedom>,
+    current: OpId,
+    keeps_operands: bool,
+}
+
+impl<'p> Decoder<'p> {
+    /// Decodes the first region of a function, or the initialiser of a global.
+    pub(crate) fn function(program: &'p Program<'p>, symbol: SymbolId) -> Result<Function> {
+        let op = program.symbols.get(symbol).op;
+        let entry = op.body().or_malformed("a function with a body")?;
+        let mut decoder = Decoder {
+            program,
+            symbol,
+            code: Code::default(),
+            labels: Vec::new(),
+            last_label: 0,
+            blocks: Vec::new(),
+            template: Frame::default(),
+            places: FxHashMap::default(),
+            constants: FxHashMap::default(),
+            layouts: Default::default(),
+            uses: Uses::of(op),
+            granted: FxHashMap::default(),
+            current: op.id,
+            keeps_operands: false,
+        };
+        let arguments = decoder.define_all(&entry.arguments)?;
+        decoder.inline(&op.regions[0], &arguments, &[])?;
+        decoder.push(Instr::Fail(Fault::malformed("expected a return at the end of the function")));
+        let operands = op.descendants().map(|op| (op.id, op.operands.as_slice().into())).collect();
+        Ok(Function {
+            code: decoder.finish_code(),
+            arguments,
+            template: decoder.template,
+            operands,
+            places: decoder.places,
+        })
+    }
+
+    pub fn push(&mut self, instruction: Instr) {
+        self.code.instructions.push(instruction);
+        self.code.ops.push(self.current);
+    }
+
+    /// Adds a closure as the next instruction.
+    pub fn emit(&mut self, run: impl Fn(&mut Machine, &mut Frame) -> Result<()> + Send + Sync + 'static) -> Result<()> {
+        self.push(Instr::Closure(Box::new(run)));
+        Ok(())
+    }
+
+    fn finish_code(&mut self) -> Code {
+        let mut code = std::mem::take(&mut self.code);
+        code.instructions.iter_mut().flat_map(Instr::labels).for_each(|label| label.0 = self.labels[label.0 as usize]);
+        code
+    }
+
+    /// Decodes one operation into the present code.
+    pub fn operation(&mut self, op: &'p Operation) {
+        let decode: table::Decode = match table::find(&op.name) {
+            Some(def) => def.decode,
+            None if op.regions.is_empty() && op.successors.is_empty() && !table::knows_dialect(op.dialect()) => {
+                |d, op| runtime::unknown_operation(d, op)
+            }
+            None => |_, op| Err(Fault::unsupported(format_args!("the operation `{}`", op.name))),
+        };
+        self.attempt(op, |decoder| decode(decoder, op));
+    }
+
+    /// Runs `decode` on behalf of `op`. If it fails, what it emitted gives way to an instruction that fails.
+    fn attempt(&mut self, op: &Operation, decode: impl FnOnce(&mut Self) -> Result<()>) {
+        let (outer, length) = (std::mem::replace(&mut self.current, op.id), self.code.instructions.len());
+        if let Err(fault) = decode(self) {
+            self.code.instructions.truncate(length);
+            self.code.ops.truncate(length);
+            op.results.iter().for_each(|&result| self.fail_at_use(result, fault.clone()));
+            self.push(Instr::Fail(fault));
+        }
+        self.current = outer;
+    }
+
+    /// The symbol that the attribute `name` of `op` refers to.
+    pub fn referenced(&self, op: &Operation, name: &str) -> Result<SymbolId> {
+        let path = op.attribute(name).and_then(|attribute| attribute.as_symbol_ref());
+        path.and_then(|path| self.program.symbols.resolve(self.symbol, path)).or_malformed("a symbol that is defined")
+    }
+
+    /// The operation that defines `value`; `None` for a block argument.
+    pub fn definition(&self, value: ValueId) -> Option<&'p Operation> {
+        self.uses.definition(value)
+    }
+}

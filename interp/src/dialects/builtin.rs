@@ -1,0 +1,128 @@
+//! The `builtin` and `ub` dialects.
+
+use referee_ir::{Operation, ValueId};
+
+use super::cf::unreachable;
+use super::scalar_ops::{same_words, uniform};
+use crate::decode::Decoder;
+use crate::exec::{Place, Slot};
+use crate::table::{OpDef, declaration, op};
+use crate::{Fault, Layout, Result, ScalarType, View, Word};
+
+#[rustfmt::skip]
+pub static OPS: &[OpDef] = &[
+    declaration("builtin.module", "Holds functions and globals."),
+    op("builtin.unrealized_conversion_cast", "Gives its operands as the types that a lowering carries them in, or back.", cast),
+    op("ub.poison", "Gives poison.", |d, op| uniform(d, op, Word::POISON)).poison("Always."),
+    op("ub.unreachable", "Marks a point that no run reaches.", unreachable).undefined("Always."),
+];
+
+fn cast<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
+    let types = |d: &Decoder<'p>, values: &[ValueId]| values.iter().map(|&value| d.ty(value)).collect::<Vec<_>>();
+    let (from, to) = (types(d, &op.operands), types(d, &op.results));
+    if convert(d, op).is_ok() {
+        return Ok(());
+    }
+    // A round trip through a type whose relation we do not know gives back what went in.
+    let source = op.operands.first().and_then(|&operand| d.definition(operand));
+    if let Some(source) = source
+        .filter(|source| source.name == op.name && source.results == op.operands && types(d, &source.operands) == to)
+        && let Ok(places) = d.places(&source.operands)
+        && places.iter().all(|place| matches!(place, Place::Words(_)))
+    {
+        return d.bind_all(&op.results, &places);
+    }
+    let signature = referee_ir::FunctionType {
+        inputs: from.into_iter().cloned().collect(),
+        results: to.into_iter().cloned().collect(),
+    };
+    op.results
+        .iter()
+        .for_each(|&result| d.fail_at_use(result, Fault::unsupported(format_args!("an unrealized cast {signature}"))));
+    Ok(())
+}
+
+fn convert(d: &mut Decoder, op: &Operation) -> Result<()> {
+    if let ([from], [to]) = (&op.operands[..], &op.results[..]) {
+        let (from, to) = (d.ty(*from), d.ty(*to));
+        let is_pointer = |ty| d.layout(ty).is_ok_and(|layout| layout.as_scalar() == Some(ScalarType::Pointer));
+        match (from.as_memref(), to.as_memref()) {
+            _ if from.as_tensor().is_some()
+                && to.as_tensor().is_some()
+                && from.element().bit_width() == to.element().bit_width() =>
+            {
+                return same_words(d, op);
+            }
+            (Some(from), Some(to))
+                if from.element.bit_width() != to.element.bit_width()
+                    || d.layout(&from.element)?.size != d.layout(&to.element)?.size =>
+            {
+                return Err(Fault::unsupported("a change of element"));
+            }
+            (Some(_), None) if is_pointer(to) && from.shape().is_some() => {
+                let aligned = d.operand(op, 0)?.part(1, 1)?;
+                return d.alias(op, 0, aligned);
+            }
+            (None, Some(_)) if is_pointer(from) => return bare_pointer(d, op),
+            _ => {}
+        }
+    }
+    scalar_by_scalar(d, op)
+}
+
+fn bare_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let ty = d.result_type(op, 0)?;
+    let (shape, layout) = ty
+        .static_shape()
+        .zip(ty.as_memref().and_then(|memref| memref.strided_layout()))
+        .ok_or_else(|| Fault::unsupported("no shape"))?;
+    let (pointer, out) = (d.operand(op, 0)?, d.result(op, 0)?);
+    let mut view = View::contiguous(0, &shape);
+    view.adopt(&layout);
+    d.emit(move |_, frame| {
+        let pointer = frame.word(pointer);
+        frame.set_words(out, [pointer; 2].into_iter().chain(view.words().skip(2)));
+        Ok(())
+    })
+}
+
+/// Both sides hold the same scalars in the same order, up to the width of `index`.
+fn scalar_by_scalar(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let sources = op.operands.iter().map(|&value| d.slot(value)).collect::<Result<Vec<Slot>>>()?;
+    let layouts = |values: &[ValueId]| values.iter().map(|&value| d.layout(d.ty(value))).collect::<Result<Vec<_>>>();
+    let (from, to) = (layouts(&op.operands)?, layouts(&op.results)?);
+    let words = |layouts: &[Layout]| layouts.iter().map(|layout| layout.words).sum::<usize>();
+    let unrelated = || Fault::unsupported("unrelated types");
+    if words(&from) != words(&to) {
+        return Err(unrelated());
+    }
+    let [from, to] = [from, to].map(|layouts| layouts.iter().flat_map(Layout::scalars).collect::<Vec<_>>());
+    let is_opaque = |scalar: &ScalarType| *scalar == ScalarType::Opaque;
+    let carrier =
+        |(from, to): (&ScalarType, &ScalarType)| from.carrier(*to).filter(|_| is_opaque(from) == is_opaque(to));
+    let carriers = from.iter().zip(&to).map(carrier).collect::<Option<Vec<_>>>().ok_or_else(unrelated)?;
+    let is_plain = from.iter().zip(&to).all(|(from, to)| from.width() == to.width());
+    let all = match sources[..] {
+        [only] if is_plain => only,
+        _ => {
+            let all = d.temporary(sources.iter().map(|slot| slot.len as usize).sum())?;
+            let per_word: Vec<_> = carriers
+                .into_iter()
+                .zip(from)
+                .flat_map(|(carry, scalar)| std::iter::repeat_n(carry, scalar.words()))
+                .collect();
+            d.emit(move |_, frame| {
+                let (inputs, out) = frame.split(all);
+                let words = sources.iter().flat_map(|&slot| &inputs[slot]);
+                out.iter_mut().zip(words).zip(&per_word).for_each(|((out, &word), carry)| *out = carry(word));
+                Ok(())
+            })?;
+            all
+        }
+    };
+    op.results.iter().try_fold(0, |first, &result| {
+        let words = d.layout(d.ty(result))?.words;
+        d.bind(result, Place::Words(all.part(first, words)?)).map(|()| first + words)
+    })?;
+    Ok(())
+}

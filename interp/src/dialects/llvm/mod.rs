@@ -1,0 +1,8 @@
+//! The `llvm` dialect, by the LLVM language reference.
+
+pub mod aggregates;
+pub mod arithmetic;
+mod atomics;
+pub mod control;
+pub mod intrinsics;
+pub mod memory;

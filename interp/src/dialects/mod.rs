@@ -1,0 +1,35 @@
+//! One module per dialect. Each lists its operations in a table; see [`crate::table`].
+
+mod affine;
+mod arith;
+mod builtin;
+mod cf;
+mod combine;
+mod func;
+mod index;
+mod llvm;
+mod math;
+mod memref;
+mod scalar_ops;
+mod scf;
+mod vector;
+
+use crate::table::OpDef;
+
+pub(crate) static TABLES: &[&[OpDef]] = &[
+    affine::OPS,
+    arith::OPS,
+    builtin::OPS,
+    cf::OPS,
+    func::OPS,
+    index::OPS,
+    llvm::aggregates::OPS,
+    llvm::arithmetic::OPS,
+    llvm::control::OPS,
+    llvm::intrinsics::OPS,
+    llvm::memory::OPS,
+    math::OPS,
+    memref::OPS,
+    scf::OPS,
+    vector::print::OPS,
+];

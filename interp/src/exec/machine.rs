@@ -1,0 +1,115 @@
+//! The state of a run.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use referee_ir::SymbolId;
+use rustc_hash::FxHashMap;
+
+use super::Frame;
+use crate::scalar::Latitude;
+use crate::{Assumption, Fault, Host, Limit, Memory, Program, Result, Value, Word};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// A step is about one scalar operation.
+    pub steps: u64,
+    /// Bytes of live allocations.
+    pub memory: u64,
+    pub call_depth: usize,
+    /// Stop at the start of a loop that cannot finish within the steps, even if it would fail sooner.
+    pub foresee: bool,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { steps: 4_000_000_000, memory: 4 << 30, call_depth: 100_000, foresee: false }
+    }
+}
+
+/// Runs the functions of one [`Program`]. Memory and globals last until [`Machine::reset`].
+pub struct Machine<'p> {
+    pub program: &'p Program<'p>,
+    pub memory: Memory,
+    pub(crate) latitude: Latitude,
+    pub(crate) host: Box<dyn Host>,
+    pub(crate) limits: Limits,
+    pub(super) steps_left: u64,
+    pub(super) depth: usize,
+    pub(super) native_depth: usize,
+    /// Per symbol, frames that hold its constants already.
+    #[allow(clippy::vec_box, reason = "a call moves one pointer")]
+    pub(super) spare_frames: Vec<Vec<Box<Frame>>>,
+    pub(super) globals: FxHashMap<SymbolId, u64>,
+    pub(super) broken_assumption: Option<Assumption>,
+}
+
+impl<'p> Machine<'p> {
+    pub fn new(program: &'p Program<'p>, limits: Limits, host: impl Host) -> Self {
+        let mut machine = Machine {
+            program,
+            memory: Memory::default(),
+            latitude: Latitude::default(),
+            host: Box::new(host),
+            limits,
+            steps_left: 0,
+            depth: 0,
+            native_depth: 0,
+            spare_frames: vec![Vec::new(); program.symbols.iter().len()],
+            globals: FxHashMap::default(),
+            broken_assumption: None,
+        };
+        machine.reset(limits, 0);
+        machine
+    }
+
+    /// Forgets all memory and globals. `run` numbers the runs that explore one input's [`Latitude`]; it is 0 otherwise.
+    pub fn reset(&mut self, limits: Limits, run: u32) {
+        self.memory.reset(limits.memory);
+        self.memory.displacement = run.into();
+        self.latitude.start(run);
+        self.globals.clear();
+        (self.limits, self.steps_left, self.depth, self.native_depth, self.broken_assumption) =
+            (limits, limits.steps, 0, 0, None);
+    }
+
+    /// Runs a function to its end.
+    pub fn call(&mut self, function: SymbolId, arguments: &[Value]) -> Result<Vec<Value>> {
+        // Decoders check what they rely on, but IR that no verifier has seen must not take the process down.
+        catch_unwind(AssertUnwindSafe(|| self.invoke(function, arguments))).unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let mut fault =
+                Fault::unsupported(format_args!("the interpreter failed here ({})", message.unwrap_or("no detail")));
+            fault.op = self.memory.at;
+            Err(fault)
+        })
+    }
+
+    /// The host, if it is an `H`.
+    pub fn host<H: Host>(&mut self) -> Option<&mut H> {
+        (&mut *self.host as &mut dyn Any).downcast_mut()
+    }
+
+    pub fn steps_taken(&self) -> u64 {
+        self.limits.steps - self.steps_left
+    }
+
+    /// An assumption that the run broke and went on.
+    pub fn broken_assumption(&self) -> Option<Assumption> {
+        self.broken_assumption
+    }
+
+    /// Counts work against the limit. An operation whose work has no static bound must call this.
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, steps: u64) -> Result<()> {
+        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Limit::Steps(self.limits.steps))?;
+        Ok(())
+    }
+
+    /// Pays for a tensor of this shape, and returns how many words it has.
+    pub(crate) fn reserve(&mut self, shape: &[usize], element_words: usize) -> Result<usize> {
+        let words = shape.iter().fold(element_words, |words, &size| words.saturating_mul(size));
+        self.memory.require_room((words as u64).saturating_mul(size_of::<Word>() as u64))?;
+        self.spend(words as u64).map(|()| words)
+    }
+}

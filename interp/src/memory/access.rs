@@ -1,0 +1,234 @@
+//! Loads and stores: of bytes, of words and of whole layouts.
+
+use super::races::Access;
+use super::{Memory, Storage, index_of};
+use crate::word::mask;
+use crate::{Layout, LayoutKind, Result, ScalarType, Undefined, Word};
+
+#[inline(always)]
+fn gather(bytes: &[u8]) -> u64 {
+    let mut all = [0; 8];
+    all[..bytes.len()].copy_from_slice(bytes);
+    u64::from_le_bytes(all)
+}
+
+#[inline(always)]
+pub(crate) fn check_alignment(address: u64, align: u64) -> Result<()> {
+    if address & (align - 1) == 0 { Ok(()) } else { Err(Undefined::Misaligned(align).into()) }
+}
+
+impl Memory {
+    /// The bits and the known bits of `length` bytes.
+    #[inline(always)]
+    fn bytes(&self, address: u64, length: usize) -> Result<(&[u8], &[u8])> {
+        let found = self.allocations.get(index_of(address)).and_then(|allocation| {
+            let start = address.wrapping_sub(allocation.base) as usize;
+            let range = start..start.checked_add(length)?;
+            allocation.bytes.get(range.clone()).zip(allocation.known.get(range))
+        });
+        found.ok_or_else(|| self.refusal(address, length as u64))
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self, address: u64, length: usize) -> Result<(&mut [u8], &mut [u8])> {
+        self.bytes(address, length)?;
+        if self.allocations[index_of(address)].storage == Storage::Constant {
+            return Err(self.refusal(address, length as u64));
+        }
+        let allocation = &mut self.allocations[index_of(address)];
+        let start = (address - allocation.base) as usize;
+        Ok((&mut allocation.bytes[start..][..length], &mut allocation.known[start..][..length]))
+    }
+
+    #[inline(always)]
+    fn note(&mut self, address: u64, length: u64, access: Access) -> Result<()> {
+        if !self.races.is_watching() || length == 0 {
+            return Ok(());
+        }
+        self.bytes(address, length as usize)?;
+        let (index, at) = (index_of(address), self.at);
+        let allocation = &self.allocations[index];
+        self.races.record(index, allocation.size, address - allocation.base, length, access, at)
+    }
+
+    pub(super) fn note_write(&mut self, address: u64, length: u64, is_silent: bool) -> Result<()> {
+        self.note(address, length, if is_silent { Access::SilentWrite } else { Access::Write })
+    }
+
+    #[inline(always)]
+    fn load_bytes(&mut self, address: u64, length: usize, width: u32) -> Result<Word> {
+        self.note(address, length as u64, Access::Read)?;
+        let (bytes, known) = self.bytes(address, length)?;
+        let word = Word { bits: gather(bytes) & mask(width), unknown: !gather(known) & mask(width) };
+        Ok(if word.is_poison() { Word::POISON } else { word })
+    }
+
+    #[inline(always)]
+    fn store_bytes(&mut self, address: u64, length: usize, bits: u64, unknown: u64) -> Result<()> {
+        let (bits, known) = (&bits.to_le_bytes()[..length], &(!unknown).to_le_bytes()[..length]);
+        if self.races.is_watching() {
+            let is_silent = self.bytes(address, length)? == (bits, known);
+            self.note_write(address, length as u64, is_silent)?;
+        }
+        let target = self.bytes_mut(address, length)?;
+        target.0.copy_from_slice(bits);
+        target.1.copy_from_slice(known);
+        Ok(())
+    }
+
+    /// Loads a number of 1 to 64 bits.
+    #[inline(always)]
+    pub fn load_word(&mut self, address: u64, width: u32) -> Result<Word> {
+        // With its length constant, each common case is a plain move.
+        match width {
+            32 => self.load_bytes(address, 4, 32),
+            64 => self.load_bytes(address, 8, 64),
+            ..=8 => self.load_bytes(address, 1, width),
+            16 => self.load_bytes(address, 2, 16),
+            _ => self.load_bytes(address, width.div_ceil(8) as usize, width),
+        }
+    }
+
+    /// Stores a number of 1 to 64 bits. Padding up to a whole byte becomes zero.
+    #[inline(always)]
+    pub fn store_word(&mut self, address: u64, width: u32, word: Word) -> Result<()> {
+        let Word { bits, unknown } = if word.is_poison() { Word::POISON } else { word };
+        match width {
+            32 => self.store_bytes(address, 4, bits, unknown),
+            64 => self.store_bytes(address, 8, bits, unknown),
+            ..=8 => self.store_bytes(address, 1, bits, unknown),
+            16 => self.store_bytes(address, 2, bits, unknown),
+            _ => self.store_bytes(address, width.div_ceil(8) as usize, bits, unknown),
+        }
+    }
+
+    /// Loads `words.len()` words of lanes that are packed bit to bit.
+    fn load_lanes(&mut self, address: u64, element: ScalarType, words: &mut [Word]) -> Result<()> {
+        let mut bit = 0;
+        for lane in words.chunks_mut(element.words()) {
+            for (word, width) in lane.iter_mut().zip(element.word_widths()) {
+                *word = if bit % 8 == 0 {
+                    self.load_word(address + bit / 8, width)?
+                } else {
+                    self.load_bits(address, bit, width)?
+                };
+                bit += u64::from(width);
+            }
+            if lane.len() > 1 && lane.iter().any(|word| word.is_poison()) {
+                lane.fill(Word::POISON);
+            }
+        }
+        Ok(())
+    }
+
+    fn load_bits(&mut self, address: u64, first_bit: u64, width: u32) -> Result<Word> {
+        let (start, shift) = (address + first_bit / 8, (first_bit % 8) as u32);
+        let length = (shift + width).div_ceil(8) as usize;
+        self.note(start, length as u64, Access::Read)?;
+        let (bytes, known) = self.bytes(start, length)?;
+        let field =
+            |bytes: &[u8]| (bytes.iter().rev().fold(0u128, |all, &byte| all << 8 | u128::from(byte)) >> shift) as u64;
+        let word = Word { bits: field(bytes) & mask(width), unknown: !field(known) & mask(width) };
+        Ok(if word.is_poison() { Word::POISON } else { word })
+    }
+
+    fn store_lanes(&mut self, mut address: u64, element: ScalarType, words: &[Word]) -> Result<()> {
+        let (mut bits, mut unknown, mut pending) = (0u128, 0u128, 0);
+        for (&word, width) in words.iter().zip(element.word_widths().cycle()) {
+            if pending == 0 && width % 8 == 0 {
+                self.store_word(address, width, word)?;
+                address += u64::from(width / 8);
+                continue;
+            }
+            let word = if word.is_poison() { Word::POISON } else { word };
+            bits |= u128::from(word.bits & mask(width)) << pending;
+            unknown |= u128::from(word.unknown & mask(width)) << pending;
+            pending += width;
+            while pending >= 8 {
+                self.store_bytes(address, 1, bits as u64, unknown as u64)?;
+                (address, bits, unknown, pending) = (address + 1, bits >> 8, unknown >> 8, pending - 8);
+            }
+        }
+        if pending > 0 { self.store_bytes(address, 1, bits as u64, unknown as u64) } else { Ok(()) }
+    }
+
+    /// Loads a value of `layout` into `words`.
+    #[inline]
+    pub fn load(&mut self, address: u64, layout: &Layout, mut words: &mut [Word]) -> Result<()> {
+        match layout.kind {
+            LayoutKind::Scalar(scalar) if layout.words == 1 => {
+                self.load_word(address, scalar.width()).map(|word| words[0] = word)
+            }
+            LayoutKind::Scalar(element) | LayoutKind::Vector { element, .. } => {
+                self.load_lanes(address, element, words)
+            }
+            _ => (0..).map_while(|index| layout.member(index)).try_for_each(|(_, offset, member)| {
+                self.load(address.wrapping_add(offset), member, words.split_off_mut(..member.words).unwrap_or_default())
+            }),
+        }
+    }
+
+    /// Stores a value of `layout`. Padding between its members keeps what it held.
+    #[inline]
+    pub fn store(&mut self, address: u64, layout: &Layout, words: &[Word]) -> Result<()> {
+        match layout.kind {
+            LayoutKind::Scalar(scalar) if layout.words == 1 => self.store_word(address, scalar.width(), words[0]),
+            LayoutKind::Scalar(element) | LayoutKind::Vector { element, .. } => {
+                self.store_lanes(address, element, words)
+            }
+            _ => (0..).map_while(|index| layout.member(index)).try_for_each(|(first, offset, member)| {
+                self.store(address.wrapping_add(offset), member, &words[first..][..member.words])
+            }),
+        }
+    }
+
+    /// Copies bytes with their definedness. The ranges may overlap.
+    pub fn copy(&mut self, from: u64, to: u64, length: u64) -> Result<()> {
+        if length == 0 {
+            return Ok(());
+        }
+        let (bytes, known) =
+            self.bytes(from, length as usize).map(|(bytes, known)| (bytes.to_vec(), known.to_vec()))?;
+        self.note(from, length, Access::Read)?;
+        let is_silent = self.races.is_watching() && self.bytes(to, length as usize)? == (&bytes[..], &known[..]);
+        self.note_write(to, length, is_silent)?;
+        let target = self.bytes_mut(to, length as usize)?;
+        target.0.copy_from_slice(&bytes);
+        target.1.copy_from_slice(&known);
+        Ok(())
+    }
+
+    /// Sets `length` bytes to `byte`.
+    pub fn fill(&mut self, address: u64, length: u64, byte: Word) -> Result<()> {
+        if length == 0 {
+            return Ok(());
+        }
+        let Word { bits, unknown } = if byte.is_poison() { Word::POISON } else { byte };
+        let (bytes, known) = self.bytes(address, length as usize)?;
+        let is_silent = bytes.iter().all(|&old| old == bits as u8) && known.iter().all(|&old| old == !unknown as u8);
+        self.note_write(address, length, is_silent)?;
+        let target = self.bytes_mut(address, length as usize)?;
+        target.0.fill(bits as u8);
+        target.1.fill(!unknown as u8);
+        Ok(())
+    }
+
+    /// The bytes of a zero-terminated string.
+    pub fn c_string(&mut self, address: u64) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        loop {
+            match self.load_word(address + text.len() as u64, 8)?.require("a character of the string")? {
+                0 => return Ok(text),
+                byte => text.push(byte as u8),
+            }
+        }
+    }
+
+    /// Runs `accesses` as one atomic operation, which races with plain accesses only.
+    pub fn atomically<T>(&mut self, accesses: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.races.atomic = true;
+        let result = accesses(self);
+        self.races.atomic = false;
+        result
+    }
+}

@@ -1,0 +1,180 @@
+//! Finds data races between the branches of nested forks, which run one after another.
+//!
+//! A clock ticks at each fork, branch and join. An earlier access is concurrent with the present one
+//! if its time lies in a finished branch of a fork that is still open.
+
+use std::fmt;
+
+use referee_ir::OpId;
+use rustc_hash::FxHashMap;
+
+use crate::{Fault, Indices, Result, Undefined};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Read,
+    Write,
+    /// A store of the bits that are already there.
+    SilentWrite,
+}
+
+/// Names a branch in a report, as in `iteration (2, 0)`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actor {
+    pub kind: &'static str,
+    pub index: Indices,
+}
+
+impl fmt::Display for Actor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let index: Vec<_> = self.index.iter().map(i64::to_string).collect();
+        write!(f, "{} ({})", self.kind, index.join(", "))
+    }
+}
+
+/// An access; time zero is none.
+#[derive(Clone, Copy, Default)]
+struct Stamp {
+    time: u32,
+    op: OpId,
+}
+
+/// What has happened to one granule of memory.
+#[derive(Clone, Copy, Default)]
+struct History {
+    write: Stamp,
+    /// An access that only a change of the bits conflicts with.
+    read: Stamp,
+    atomic: Stamp,
+}
+
+/// Histories per granule. Granules start as large as the first access allows, and split when a finer one comes.
+struct Shadow {
+    granule_bits: u32,
+    histories: Vec<History>,
+}
+
+struct Fork {
+    start: u32,
+    branch_start: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Races {
+    forks: Vec<Fork>,
+    /// Who was running at each time.
+    actors: Vec<Actor>,
+    shadows: FxHashMap<usize, Shadow>,
+    /// Whether accesses are part of an atomic operation.
+    pub atomic: bool,
+    pub(super) has_forked: bool,
+}
+
+impl Races {
+    pub(super) fn reset(&mut self) {
+        self.forks.clear();
+        self.actors.clear();
+        self.shadows.clear();
+        self.atomic = false;
+    }
+
+    #[inline(always)]
+    pub fn is_watching(&self) -> bool {
+        !self.forks.is_empty()
+    }
+
+    fn tick(&mut self, actor: Actor) -> u32 {
+        self.actors.push(actor);
+        self.actors.len() as u32
+    }
+
+    fn actor(&self, time: u32) -> Actor {
+        self.actors.get((time as usize).wrapping_sub(1)).cloned().unwrap_or_default()
+    }
+
+    /// Opens a set of branches that may run in any order.
+    pub fn fork(&mut self) {
+        let start = self.tick(self.actor(self.actors.len() as u32));
+        self.has_forked = true;
+        self.forks.push(Fork { start, branch_start: start });
+    }
+
+    /// Starts the next branch of the innermost fork.
+    pub fn branch(&mut self, actor: Actor) {
+        let time = self.tick(actor);
+        self.forks.last_mut().into_iter().for_each(|fork| fork.branch_start = time);
+    }
+
+    /// Closes the innermost fork: what follows is ordered after all of its branches.
+    pub fn join(&mut self) {
+        match self.forks.pop() {
+            Some(fork) if self.is_watching() => drop(self.tick(self.actor(fork.start))),
+            _ => self.reset(),
+        }
+    }
+
+    pub(super) fn forget(&mut self, allocation: usize) {
+        if self.is_watching() {
+            self.shadows.remove(&allocation);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn record(
+        &mut self,
+        allocation: usize,
+        size: u64,
+        offset: u64,
+        length: u64,
+        access: Access,
+        op: Option<OpId>,
+    ) -> Result<()> {
+        let bits = (offset | length).trailing_zeros();
+        let fresh =
+            || Shadow { granule_bits: bits, histories: vec![History::default(); size.div_ceil(1 << bits) as usize] };
+        let shadow = self.shadows.entry(allocation).or_insert_with(fresh);
+        if bits < shadow.granule_bits {
+            let parts = 1 << (shadow.granule_bits - bits);
+            shadow.histories =
+                shadow.histories.iter().flat_map(|&history| std::iter::repeat_n(history, parts)).collect();
+            shadow.granule_bits = bits;
+        }
+        let now = Stamp { time: self.actors.len() as u32, op: op.unwrap_or_default() };
+        let concurrent =
+            |stamp: &Stamp| self.forks.iter().any(|fork| (fork.start..fork.branch_start).contains(&stamp.time));
+        // Of two accesses, the concurrent one stays: whatever races with the other later races with it too.
+        let keep = |slot: &mut Stamp, stamp: Stamp| *slot = if concurrent(slot) { *slot } else { stamp };
+        let mut conflict = None;
+        for history in &mut shadow.histories[(offset >> shadow.granule_bits) as usize..]
+            [..(length >> shadow.granule_bits) as usize]
+        {
+            let rivals = match (access, self.atomic) {
+                (Access::Read, false) => [history.write, history.atomic, Stamp::default()],
+                (Access::Read, true) => [history.write, Stamp::default(), Stamp::default()],
+                (Access::Write, false) => [history.write, history.atomic, history.read],
+                (Access::Write, true) => [history.write, history.read, Stamp::default()],
+                (Access::SilentWrite, _) => [Stamp::default(); 3],
+            };
+            conflict = conflict.or(rivals.into_iter().find(concurrent));
+            match (access, self.atomic) {
+                (Access::Read, false) => keep(&mut history.read, now),
+                (Access::Write, false) => history.write = now,
+                (Access::Write, true) => keep(&mut history.atomic, now),
+                (Access::SilentWrite, false) => {
+                    // This branch may now read the bits as its own, but not change them.
+                    keep(&mut history.read, if concurrent(&history.write) { history.write } else { now });
+                    history.write = Stamp::default();
+                }
+                (_, true) => {}
+            }
+        }
+        conflict.map_or(Ok(()), |earlier| Err(self.race(earlier, now)))
+    }
+
+    #[cold]
+    fn race(&self, earlier: Stamp, now: Stamp) -> Fault {
+        let (first, later) = (self.actor(earlier.time).to_string(), self.actor(now.time).to_string());
+        let part = format!("{first} accessed the same memory here");
+        Fault::from(Undefined::Race { earlier: first, later }).noting(Some(earlier.op), part)
+    }
+}

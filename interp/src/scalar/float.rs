@@ -1,0 +1,261 @@
+//! Float operations in every format, correctly rounded.
+
+use std::cmp::Ordering;
+use std::ops::{Add, Div, Mul, Sub};
+
+use referee_ir::float::{Format, Magnitude, Real, Rounding, round_off};
+
+use super::{MathFn, exact};
+use crate::Word;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FloatOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    /// C's `fmod`.
+    Rem,
+    Fma,
+    /// A multiplication and an addition that may or may not be fused.
+    MulAdd,
+    Sqrt,
+    Neg,
+    Abs,
+    CopySign,
+    /// NaN if either operand is; -0 is below +0.
+    Maximum,
+    Minimum,
+    /// The other operand if one is NaN; either of two zeros.
+    MaxNum,
+    MinNum,
+    /// To a whole number.
+    Round(Rounding),
+    /// A function whose accuracy is not specified.
+    Math(MathFn),
+}
+
+bitflags::bitflags! {
+    /// What an operation leaves open: its fastmath flags, or what its place in a reduction implies.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Freedom: u8 {
+        const NO_NAN = 1;
+        const NO_INFINITY = 2;
+        const NO_SIGNED_ZERO = 4;
+        const RECIPROCAL = 8;
+        const CONTRACT = 16;
+        const APPROXIMATE = 32;
+        const REORDER = 64;
+    }
+}
+
+/// The outcomes for which a comparison holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FloatPredicate {
+    pub less: bool,
+    pub equal: bool,
+    pub greater: bool,
+    pub unordered: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FloatFn {
+    pub op: FloatOp,
+    pub format: Format,
+    pub freedom: Freedom,
+}
+
+impl Freedom {
+    pub fn from_keyword(keyword: &str) -> Freedom {
+        match keyword {
+            "fast" => Freedom::all(),
+            "nnan" => Freedom::NO_NAN,
+            "ninf" => Freedom::NO_INFINITY,
+            "nsz" => Freedom::NO_SIGNED_ZERO,
+            "arcp" => Freedom::RECIPROCAL,
+            "contract" => Freedom::CONTRACT,
+            "afn" => Freedom::APPROXIMATE,
+            "reassoc" => Freedom::REORDER,
+            _ => Freedom::empty(),
+        }
+    }
+
+    /// Whether this value is one that the flags promised away, which makes the result poison.
+    #[inline]
+    pub fn forbids(self, format: Format, bits: u128) -> bool {
+        self.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY)
+            && match format.unpack(bits).magnitude {
+                Magnitude::Nan => self.contains(Freedom::NO_NAN),
+                Magnitude::Infinite => self.contains(Freedom::NO_INFINITY),
+                Magnitude::Finite { .. } => false,
+            }
+    }
+}
+
+impl FloatPredicate {
+    /// In the order in which `arith` and `llvm` number them.
+    pub const NAMES: [&str; 16] = [
+        "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno",
+        "true",
+    ];
+
+    pub fn named(name: &str) -> Option<FloatPredicate> {
+        let (less, equal, greater) = match name.get(1..)? {
+            _ if matches!(name, "false" | "uno") => (false, false, false),
+            _ if matches!(name, "true" | "ord") => (true, true, true),
+            "eq" => (false, true, false),
+            "gt" => (false, false, true),
+            "ge" => (false, true, true),
+            "lt" => (true, false, false),
+            "le" => (true, true, false),
+            "ne" => (true, false, true),
+            _ => return None,
+        };
+        Some(FloatPredicate { less, equal, greater, unordered: name.starts_with(['u', 't']) })
+    }
+
+    #[inline]
+    pub fn holds(self, format: Format, a: u128, b: u128) -> bool {
+        match compare(format, a, b) {
+            Some(Ordering::Less) => self.less,
+            Some(Ordering::Equal) => self.equal,
+            Some(Ordering::Greater) => self.greater,
+            None => self.unordered,
+        }
+    }
+}
+
+#[inline]
+fn compare(format: Format, a: u128, b: u128) -> Option<Ordering> {
+    if matches!(format, Format::F32 | Format::F64) {
+        return format.to_f64(a).partial_cmp(&format.to_f64(b));
+    }
+    match [a, b].map(|bits| format.unpack(bits)) {
+        [x, y] if x.is_nan() || y.is_nan() => None,
+        [x, y] if x.is_zero() && y.is_zero() => Some(Ordering::Equal),
+        _ => Some(format.ordinal(a).cmp(&format.ordinal(b))),
+    }
+}
+
+impl FloatOp {
+    pub fn arity(self) -> usize {
+        match self {
+            FloatOp::Sqrt | FloatOp::Neg | FloatOp::Abs | FloatOp::Round(_) => 1,
+            FloatOp::Fma | FloatOp::MulAdd => 3,
+            FloatOp::Math(function) => function.arity(),
+            _ => 2,
+        }
+    }
+
+    pub(super) fn is_basic(self) -> bool {
+        matches!(self, FloatOp::Add | FloatOp::Sub | FloatOp::Mul | FloatOp::Div)
+    }
+
+    #[inline(always)]
+    fn basic<F: Add<Output = F> + Sub<Output = F> + Mul<Output = F> + Div<Output = F>>(self, a: F, b: F) -> F {
+        match self {
+            FloatOp::Add => a + b,
+            FloatOp::Sub => a - b,
+            FloatOp::Mul => a * b,
+            _ => a / b,
+        }
+    }
+
+    /// One of the four basic operations in f32. Every NaN comes out alike, whatever the host.
+    #[inline(always)]
+    pub(crate) fn on_f32_words(self, a: Word, b: Word) -> Word {
+        let result = self.basic(f32::from_bits(a.bits as u32), f32::from_bits(b.bits as u32));
+        if a.unknown | b.unknown == 0 && !result.is_nan() {
+            Word::new(result.to_bits().into())
+        } else {
+            unusual(Format::F32, a, b)
+        }
+    }
+
+    /// As [`Self::on_f32_words`], in f64.
+    #[inline(always)]
+    pub(crate) fn on_f64_words(self, a: Word, b: Word) -> Word {
+        let result = self.basic(f64::from_bits(a.bits), f64::from_bits(b.bits));
+        if a.unknown | b.unknown == 0 && !result.is_nan() {
+            Word::new(result.to_bits())
+        } else {
+            unusual(Format::F64, a, b)
+        }
+    }
+
+    /// The result for defined operands. `None` for a NaN in a format that has none.
+    #[inline]
+    pub fn evaluate(self, format: Format, [a, b, c]: [u128; 3], rounding: Rounding) -> Option<u128> {
+        use FloatOp::*;
+        let is_nan = |bits| compare(format, bits, bits).is_none();
+        let negated = |bits| {
+            if format.nan() == Some(format.sign_mask()) && bits & !format.sign_mask() == 0 {
+                bits
+            } else {
+                bits ^ format.sign_mask()
+            }
+        };
+        let with_sign = |bits, sign| if (bits ^ sign) & format.sign_mask() == 0 { bits } else { negated(bits) };
+        // Twice the precision and two bits make a second rounding harmless, so f64 serves every narrower format.
+        let in_f64 = format.width() <= 64 && rounding == Rounding::NearestEven;
+        let (real, double) = (|bits| format.unpack(bits), |bits| format.to_f64(bits));
+        let result = match self {
+            Neg => return Some(negated(a)),
+            Abs => return Some(with_sign(a, 0)),
+            CopySign => return Some(with_sign(a, b)),
+            Maximum | Minimum if is_nan(a) || is_nan(b) => return format.nan(),
+            MaxNum | MinNum if is_nan(a) || is_nan(b) => return Some(if is_nan(a) { b } else { a }),
+            Maximum | MaxNum => return Some(std::cmp::max_by_key(a, b, |&bits| format.ordinal(bits))),
+            Minimum | MinNum => return Some(std::cmp::min_by_key(a, b, |&bits| format.ordinal(bits))),
+            Add | Sub | Mul | Div if in_f64 => return from_double(format, self.basic(double(a), double(b))),
+            Rem if in_f64 => return from_double(format, libm::fmod(double(a), double(b))),
+            Sqrt if in_f64 => return from_double(format, double(a).sqrt()),
+            Fma | MulAdd if in_f64 && format == Format::F64 => {
+                return from_double(format, libm::fma(double(a), double(b), double(c)));
+            }
+            Fma | MulAdd if in_f64 => return from_double(format, add_to_odd(double(a) * double(b), double(c))),
+            Math(function) => return from_double(format, function.evaluate(double(a), double(b))),
+            Add => exact::add(real(a), real(b), rounding),
+            Sub => exact::add(real(a), Real { negative: !real(b).negative, ..real(b) }, rounding),
+            Mul => exact::multiply(real(a), real(b)),
+            Div => exact::divide(real(a), real(b)),
+            Rem => exact::remainder(real(a), real(b)),
+            Sqrt => exact::square_root(real(a)),
+            Fma | MulAdd => exact::multiply_add(real(a), real(b), real(c), rounding),
+            Round(direction) => whole(real(a), direction),
+        };
+        format.round(result, rounding)
+    }
+}
+
+#[cold]
+fn unusual(format: Format, a: Word, b: Word) -> Word {
+    Word::taint([a, b]).unwrap_or(Word::new(format.nan().unwrap_or(0) as u64))
+}
+
+#[inline]
+pub(super) fn from_double(format: Format, value: f64) -> Option<u128> {
+    if value.is_nan() { format.nan() } else { format.from_f64(value) }
+}
+
+/// `a + b` with an inexact result made odd, which a later rounding to fewer bits treats as the exact sum.
+fn add_to_odd(a: f64, b: f64) -> f64 {
+    let sum = a + b;
+    let b_part = sum - a;
+    let error = (a - (sum - b_part)) + (b - b_part);
+    match error.partial_cmp(&0.0) {
+        Some(Ordering::Greater) if sum.to_bits() & 1 == 0 => sum.next_up(),
+        Some(Ordering::Less) if sum.to_bits() & 1 == 0 => sum.next_down(),
+        _ => sum,
+    }
+}
+
+/// Rounded to a whole number.
+pub(super) fn whole(real: Real, rounding: Rounding) -> Real {
+    match real.magnitude {
+        Magnitude::Finite { significand, exponent: exponent @ ..0 } => {
+            Real::finite(real.negative, round_off(significand, exponent.unsigned_abs(), real.negative, rounding), 0)
+        }
+        _ => real,
+    }
+}

@@ -1,0 +1,196 @@
+//! Shows what a program leaves open, by making its open choices differently from run to run.
+//!
+//! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, run 2 down, and later
+//! runs choose at random. What is the same in all runs is fixed by the program; the rest spans its latitude.
+
+use referee_ir::float::{Format, Magnitude, Rounding};
+
+use super::{FloatFn, FloatOp, Freedom};
+
+/// How far the argument and the result of a transcendental function may be off.
+const ARGUMENT_ULPS: i128 = 2;
+const RESULT_ULPS: i128 = 4;
+/// Partial sums in another order are taken to be at most this many doublings larger than those seen.
+const SUM_HEADROOM: i32 = 2;
+
+/// The binary places that the terms and results of reorderable sums have covered.
+#[derive(Clone, Copy)]
+struct Span {
+    lowest: i32,
+    highest: i32,
+}
+
+#[derive(Default)]
+pub struct Latitude {
+    run: u32,
+    random: Option<fastrand::Rng>,
+    sums: [Option<Span>; 18],
+}
+
+fn span(format: Format, bits: u128) -> Option<Span> {
+    let Magnitude::Finite { significand: significand @ 1.., exponent } = format.unpack(bits).magnitude else {
+        return None;
+    };
+    Some(Span {
+        lowest: exponent + significand.trailing_zeros() as i32,
+        highest: exponent + significand.ilog2() as i32,
+    })
+}
+
+impl Latitude {
+    /// Prepares for a run. The runs on one input start with number 0.
+    pub fn start(&mut self, run: u32) {
+        (self.run, self.random) = (run, (run > 0).then(|| fastrand::Rng::with_seed(run.into())));
+        if run == 0 {
+            self.sums = Default::default();
+        }
+    }
+
+    /// Whether this run departs from the usual choices.
+    pub fn is_exploring(&self) -> bool {
+        self.run > 0
+    }
+
+    /// Bits that the program does not fix: zero in a usual run.
+    pub fn any_bits(&mut self) -> u64 {
+        self.random.as_mut().map_or(0, |random| if self.run == 1 { !0 } else { random.u64(..) })
+    }
+
+    /// A choice between two: false in a usual run.
+    pub fn coin(&mut self) -> bool {
+        self.run != 2 && self.any_bits() & 1 == 1
+    }
+
+    /// The direction of an inexact result, for an operation that need not round to nearest.
+    pub fn rounding(&mut self, freedom: Freedom) -> Rounding {
+        let may_round_otherwise = Freedom::CONTRACT | Freedom::REORDER | Freedom::RECIPROCAL | Freedom::APPROXIMATE;
+        match self.is_exploring() && freedom.intersects(may_round_otherwise) {
+            false => Rounding::NearestEven,
+            true if self.coin() => Rounding::Up,
+            true => Rounding::Down,
+        }
+    }
+
+    /// A number moved by `ulps` in an exploring run. NaN stays.
+    pub fn nudge(&mut self, format: Format, bits: u128, ulps: i128) -> u128 {
+        if !self.is_exploring() || format.unpack(bits).is_nan() {
+            return bits;
+        }
+        format.from_ordinal(format.ordinal(bits) + if self.coin() { ulps } else { -ulps })
+    }
+
+    /// The argument of an approximate function, moved a little. Zeros and infinities are exact.
+    pub fn nudge_argument(&mut self, format: Format, bits: u128) -> u128 {
+        let moved = self.nudge(format, bits, ARGUMENT_ULPS);
+        if span(format, bits).and(span(format, moved)).is_some() && (moved ^ bits) & format.sign_mask() == 0 {
+            moved
+        } else {
+            bits
+        }
+    }
+
+    /// The result of an approximate function, moved a little.
+    pub fn nudge_result(&mut self, format: Format, bits: u128) -> u128 {
+        self.nudge(format, bits, RESULT_ULPS)
+    }
+
+    /// Stands for a result that overflow in another order could turn into anything.
+    fn anything(&mut self, format: Format) -> u128 {
+        let infinity = format.infinity(!self.coin());
+        if self.run.is_multiple_of(3) { format.nan().unwrap_or(infinity) } else { infinity }
+    }
+
+    /// One of the results that `function` allows.
+    pub fn evaluate(&mut self, function: FloatFn, mut operands: [u128; 3]) -> Option<u128> {
+        let FloatFn { op, format, freedom } = function;
+        let usual = op.evaluate(format, operands, Rounding::NearestEven)?;
+        let is_sum = freedom.contains(Freedom::REORDER)
+            && matches!(op, FloatOp::Add | FloatOp::Sub | FloatOp::Fma | FloatOp::MulAdd);
+        if !self.is_exploring() {
+            if is_sum {
+                operands.into_iter().chain([usual]).for_each(|bits| self.measure_sum(format, bits));
+            }
+            return Some(usual);
+        }
+        for operand in &mut operands[..op.arity()] {
+            *operand = self.vary_zero(function, *operand);
+        }
+        let [a, b, c] = operands;
+        let rounding = self.rounding(freedom);
+        let is_extreme = |bits| span(format, bits).is_some_and(|span| span.highest.abs() > format.max_exponent() / 4);
+        let regrouped =
+            freedom.contains(Freedom::REORDER) || (freedom.contains(Freedom::RECIPROCAL) && op == FloatOp::Div);
+        let result = match op {
+            FloatOp::Math(_) => {
+                let moved = op.evaluate(format, operands.map(|bits| self.nudge_argument(format, bits)), rounding)?;
+                // The edge of a domain is exact: moving across it is no rounding error.
+                let crosses = format.unpack(moved).is_nan() || format.unpack(usual).is_nan();
+                self.nudge_result(format, if crosses { usual } else { moved })
+            }
+            FloatOp::MaxNum | FloatOp::MinNum if format.unpack(a).is_zero() && format.unpack(b).is_zero() => {
+                [a, b][usize::from(self.coin())]
+            }
+            FloatOp::Mul | FloatOp::Div if regrouped && [a, b, usual].into_iter().any(is_extreme) => {
+                self.anything(format)
+            }
+            FloatOp::Div | FloatOp::Sqrt if freedom.intersects(Freedom::RECIPROCAL | Freedom::APPROXIMATE) => {
+                self.nudge_result(format, usual)
+            }
+            FloatOp::MulAdd | FloatOp::Fma if (op == FloatOp::MulAdd || is_sum) && self.coin() => {
+                let product = FloatOp::Mul.evaluate(format, operands, rounding)?;
+                FloatOp::Add.evaluate(format, [product, c, 0], rounding)?
+            }
+            _ => {
+                // Only rounding to nearest gives an exact zero its usual sign.
+                let directed = op.evaluate(format, operands, rounding)?;
+                if format.unpack(directed).is_zero() {
+                    op.evaluate(format, operands, Rounding::NearestEven)
+                        .filter(|&bits| format.unpack(bits).is_zero())
+                        .unwrap_or(directed)
+                } else {
+                    directed
+                }
+            }
+        };
+        let result = if is_sum { self.reorder_sum(format, result)? } else { result };
+        let keeps_nan_bits = matches!(op, FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign);
+        let result = if keeps_nan_bits { result } else { self.vary_nan(format, result) };
+        Some(self.vary_zero(function, result))
+    }
+
+    fn vary_zero(&mut self, function: FloatFn, bits: u128) -> u128 {
+        let FloatFn { format, freedom, .. } = function;
+        let is_free = freedom.contains(Freedom::NO_SIGNED_ZERO) && format.unpack(bits).is_zero();
+        if is_free { format.from_ordinal(-i128::from(self.coin())) } else { bits }
+    }
+
+    /// A computed NaN has any sign and payload.
+    pub fn vary_nan(&mut self, format: Format, bits: u128) -> u128 {
+        let varied = bits ^ (format.sign_mask() * u128::from(self.coin())) ^ u128::from(self.any_bits() & 1);
+        if format.unpack(bits).is_nan() && format.unpack(varied).is_nan() { varied } else { bits }
+    }
+
+    fn measure_sum(&mut self, format: Format, bits: u128) {
+        let Some(new) = span(format, bits) else { return };
+        let known = self.sums[format as usize].get_or_insert(new);
+        *known = Span { lowest: known.lowest.min(new.lowest), highest: known.highest.max(new.highest) };
+    }
+
+    /// Adds the error that one addition could have in another order: none if every order is exact.
+    fn reorder_sum(&mut self, format: Format, sum: u128) -> Option<u128> {
+        // An unordered sum may include a +0.
+        let sum = if format.unpack(sum).is_zero() && self.coin() { 0 } else { sum };
+        let Some(Span { lowest, highest }) = self.sums[format as usize] else { return Some(sum) };
+        let top = highest + SUM_HEADROOM;
+        let last_place = top + 1 - format.precision() as i32;
+        if top > format.max_exponent() {
+            return Some(self.anything(format));
+        }
+        if last_place <= lowest {
+            return Some(sum);
+        }
+        let error =
+            format.round(referee_ir::float::Real::finite(!self.coin(), 1, last_place), Rounding::NearestEven)?;
+        FloatOp::Add.evaluate(format, [sum, error, 0], Rounding::NearestEven)
+    }
+}

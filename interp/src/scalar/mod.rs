@@ -1,0 +1,19 @@
+//! Each scalar operation, written once. Dialects choose among these and add only their own edge rules.
+
+mod cast;
+mod exact;
+mod float;
+mod int;
+mod kernel;
+mod latitude;
+mod math;
+mod number;
+
+pub use cast::{Conversion, FloatToInt};
+pub use float::{FloatFn, FloatOp, FloatPredicate, Freedom};
+pub use int::{IntFlags, IntFn, IntOp, IntPredicate};
+pub(crate) use kernel::Inline;
+pub use kernel::{Kernel, select};
+pub use latitude::Latitude;
+pub use math::MathFn;
+pub use number::{Lane, Number};

@@ -1,0 +1,47 @@
+//! An input file, and its chunks under `--split-input-file`.
+
+use std::ops::Range;
+
+use referee_ir::Name;
+
+const MARKER: &[u8] = b"// -----";
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What reports call it.
+    pub name: Name,
+    /// Text or bytecode, less any byte order mark.
+    pub bytes: Vec<u8>,
+}
+
+/// Whole lines of a [`Source`].
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pub range: Range<usize>,
+    pub first_line: u32,
+}
+
+impl Source {
+    pub fn new(name: &str, bytes: &[u8]) -> Source {
+        Source { name: name.into(), bytes: bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).to_vec() }
+    }
+
+    /// The parts between `// -----` lines if `split`, else the whole.
+    pub fn chunks(&self, split: bool) -> Vec<Chunk> {
+        let (mut chunks, mut offset) = (vec![Chunk { range: 0..self.bytes.len(), first_line: 1 }], 0);
+        for (index, line) in self.bytes.split_inclusive(|&byte| byte == b'\n').enumerate().filter(|_| split) {
+            if line.trim_ascii() == MARKER {
+                chunks.last_mut().into_iter().for_each(|chunk| chunk.range.end = offset);
+                chunks.push(Chunk { range: offset + line.len()..self.bytes.len(), first_line: index as u32 + 2 });
+            }
+            offset += line.len();
+        }
+        chunks
+    }
+
+    /// Adjacent chunks with the markers between them, after enough empty lines to keep their line numbers.
+    pub(crate) fn padded(&self, chunks: &[Chunk]) -> Vec<u8> {
+        let Some((first, last)) = chunks.first().zip(chunks.last()) else { return Vec::new() };
+        [&vec![b'\n'; first.first_line as usize - 1], &self.bytes[first.range.start..last.range.end]].concat()
+    }
+}
