@@ -84,13 +84,16 @@ pub(crate) struct Trial {
     pub mismatch: Option<Mismatch>,
 }
 
+/// The outcomes of exploring runs; `None` once one of them has failed.
+type Explored = Option<Vec<Outcome>>;
+
 /// An input with what the original does on it.
 struct Case<'a> {
     input: &'a Input,
     original: &'a Outcome,
     limits: Limits,
-    /// The exploring runs so far, by stage and freedom. `None` once one of them has failed.
-    explored: Vec<((usize, Grants), Option<Vec<Outcome>>)>,
+    /// The exploring runs so far, by stage and freedom.
+    explored: Vec<((usize, Grants), Explored)>,
 }
 
 impl<'p> Chain<'p> {

@@ -1,5 +1,6 @@
 //! The host of a checked run: it records output and calls, and stands in for opaque code.
 
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -156,9 +157,9 @@ impl Host for Recorder {
                 None => (word.extended(ty.bit_width().unwrap_or(64).min(64)), ScalarType::Int(64)),
             },
         };
-        if !self.number_ports.contains_key(&scalar) {
+        if let Entry::Vacant(entry) = self.number_ports.entry(scalar) {
             let ty = if let ScalarType::Float(format) = scalar { Type::float(format) } else { Type::integer(64) };
-            self.number_ports.insert(scalar, Arc::new(Port::new(&ty, 1)?));
+            entry.insert(Arc::new(Port::new(&ty, 1)?));
         }
         self.record(Observation::of(
             Subject::Number,

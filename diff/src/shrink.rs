@@ -25,8 +25,10 @@ fn simpler(scalar: ScalarType, words: &[Word]) -> Vec<Words> {
                 .rev()
                 .step_by(1 + scalar.width() as usize / 32)
                 .map(|bit| value - value.signum() * ((value.unsigned_abs() >> 1).min(1 << bit) as i128));
-            let all = [0, 1, 2, -1, value.wrapping_abs()]
+            let all = [0, 1, 2, -1]
                 .into_iter()
+                .chain((2..scalar.width().min(33) - 1).map(|bit| 1 << bit))
+                .chain([value.wrapping_abs()])
                 .chain((1..scalar.width()).rev().step_by(4).map(|bits| value >> bits))
                 .chain(lower);
             all.filter(|other| (other.unsigned_abs(), *other < 0) < (value.unsigned_abs(), value < 0))

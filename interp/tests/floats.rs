@@ -33,7 +33,9 @@ where
     let mut random = fastrand::Rng::with_seed(seed);
     let (bits, quad) = ([(); 3].map(|()| operand(format, &mut random)), operand(Format::F128, &mut random));
     let [a, b, c] = bits.map(F::from_bits);
-    MODES.into_iter().all(|(rounding, round)| {
+    // With no infinity, rustc_apfloat ignores the sign when a directed rounding overflows.
+    let modes = if format == Format::F8E4M3FN { &MODES[..1] } else { &MODES };
+    modes.iter().copied().all(|(rounding, round)| {
         let results = [
             (FloatOp::Add, a.add_r(b, round)),
             (FloatOp::Sub, a.sub_r(b, round)),

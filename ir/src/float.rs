@@ -1,5 +1,8 @@
 //! The floating-point formats, and the one routine that rounds an exact number into any of them.
 
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
 /// A builtin floating-point type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -102,6 +105,20 @@ impl Real {
 
     pub fn finite(negative: bool, significand: u128, exponent: i32) -> Real {
         Real { negative, magnitude: Magnitude::Finite { significand, exponent } }
+    }
+
+    /// More than any format's precision, with room to round.
+    pub const KEPT_BITS: u64 = 120;
+
+    /// A long number cut to [`Self::KEPT_BITS`]. The lowest bit stands for all that is dropped, or `inexact` already.
+    pub fn shortened(negative: bool, significand: BigUint, exponent: i32, inexact: bool) -> Real {
+        let dropped = significand.bits().saturating_sub(Real::KEPT_BITS);
+        let sticky = inexact || significand.trailing_zeros().is_some_and(|zeros| zeros < dropped);
+        Real::finite(
+            negative,
+            (significand >> dropped).to_u128().unwrap_or(0) | u128::from(sticky),
+            exponent + dropped as i32,
+        )
     }
 
     pub fn is_zero(self) -> bool {
@@ -276,6 +293,24 @@ impl Format {
             Format::F32 => Some((value as f32).to_bits().into()),
             _ => self.round(Format::F64.unpack(value.to_bits().into()), Rounding::NearestEven),
         }
+    }
+
+    /// A decimal such as `-1.5e3`, rounded once.
+    pub(crate) fn round_decimal(self, text: &str) -> Option<u128> {
+        const FURTHEST_POWER: i32 = 6000;
+        let (digits, power) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = digits.trim_start_matches('-').split_once('.')?;
+        let power =
+            power.parse::<i32>().ok()?.saturating_sub(fraction.len() as i32).clamp(-FURTHEST_POWER, FURTHEST_POWER);
+        let ten_to = |power: i32| BigUint::from(10u8).pow(power.max(0) as u32);
+        let (divisor, number) = (ten_to(-power), format!("{whole}{fraction}").parse::<BigUint>().ok()? * ten_to(power));
+        let scale = divisor.bits() + Real::KEPT_BITS;
+        let scaled = number << scale;
+        let inexact = (&scaled % &divisor).bits() > 0;
+        self.round(
+            Real::shortened(text.starts_with('-'), scaled / divisor, -(scale as i32), inexact),
+            Rounding::NearestEven,
+        )
     }
 
     /// Exact, but for f80 and f128.

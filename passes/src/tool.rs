@@ -90,7 +90,7 @@ impl Tool {
         if !text.contains('"') {
             return Err(Error::NoOutput { tool: self.name() });
         }
-        let options = ReadOptions { implicit_module: false, ..self.reading.clone() };
+        let options = ReadOptions { implicit_module: false, exact_decimals: true, ..self.reading.clone() };
         let mut module = referee_ir::read_with(text, "<output>", &options)
             .map_err(|cause| Error::BadOutput { tool: self.name(), cause })?;
         module.change_positions(|position| {

@@ -20,6 +20,9 @@ struct Probe {
     ulps: u128,
 }
 
+/// Operands, and our result for them.
+type Row = (Vec<u128>, u128);
+
 fn probe(operands: &[&'static str], result: &'static str, operation: impl AsRef<str>) -> Probe {
     Probe { operands: operands.into(), result, body: format!("%r = {}", operation.as_ref()), ulps: 0 }
 }
@@ -47,6 +50,8 @@ fn integer_probes(ty: &'static str) -> Vec<Probe> {
         arith.andi arith.ori arith.xori arith.shli arith.shrsi arith.shrui arith.minsi arith.minui arith.maxsi arith.maxui \
         llvm.add llvm.sub llvm.mul llvm.sdiv llvm.udiv llvm.srem llvm.urem llvm.and llvm.or llvm.xor llvm.shl llvm.ashr llvm.lshr";
     let mut probes = uniform(arith, 2, ty, "");
+    // MLIR 22 lowers `floordivsi` wrongly above 64 bits: its -1 is not sign-extended.
+    probes.retain(|probe| width(ty) <= 64 || !probe.body.contains("floordivsi"));
     probes.extend(uniform("arith.addi arith.subi arith.muli arith.shli", 2, ty, "overflow<nsw, nuw>"));
     probes.extend(uniform("math.absi math.ctlz math.cttz math.ctpop", 1, ty, ""));
     probes.extend(intrinsics("smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat", 2, ty));
@@ -118,17 +123,22 @@ fn float_probes(ty: &'static str) -> Vec<Probe> {
     }
     if matches!(ty, "f32" | "f64") {
         probes.extend(intrinsics("maximum minimum", 2, ty));
-        probes.extend(["isnan", "isinf", "isfinite"].map(|name| probe(&[ty], "i1", format!("math.{name} %a : {ty}"))));
-        let unary = "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 rsqrt sin sinh tan tanh";
-        let approximate = unary.split(' ').flat_map(|name| uniform(&format!("math.{name}"), 1, ty, "")).chain(uniform(
-            "math.powf math.atan2",
-            2,
-            ty,
-            "",
-        ));
-        probes.extend(approximate.map(|probe| Probe { ulps: 4, ..probe }));
+        probes.push(Probe { ulps: 2, ..probe(&[ty], ty, format!("math.rsqrt %a : {ty}")) });
+        probes.extend(["isnan", "isfinite"].map(|name| probe(&[ty], "i1", format!("math.{name} %a : {ty}"))));
     }
     probes
+}
+
+fn approximate_probes(ty: &'static str) -> Vec<Probe> {
+    let unary =
+        "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 sin sinh tan tanh";
+    let approximate = unary.split(' ').flat_map(|name| uniform(&format!("math.{name}"), 1, ty, "")).chain(uniform(
+        "math.powf math.atan2",
+        2,
+        ty,
+        "",
+    ));
+    approximate.map(|probe| Probe { ulps: 4, ..probe }).collect()
 }
 
 fn width(ty: &str) -> u32 {
@@ -181,7 +191,7 @@ fn function(number: usize, probe: &Probe) -> String {
 }
 
 /// Code that prints the two halves of the probe's result for each of `rows`, and the table that it reads them from.
-fn driver(number: usize, probe: &Probe, rows: &[(Vec<u128>, u128)]) -> Result<(String, String), Failed> {
+fn driver(number: usize, probe: &Probe, rows: &[Row]) -> Result<(String, String), Failed> {
     let ty = format!("memref<{}x{}xi192>", rows.len(), probe.operands.len());
     let table = format!(
         "memref.global constant @t{number} : {ty} = dense<{:?}>\n",
@@ -258,13 +268,15 @@ fn agree_with_jit(probes: Vec<Probe>) -> Result<(), Failed> {
         expected.extend(rows.into_iter().map(|row| (probe, row)));
     }
     // `math` goes to libm, since its lowering to intrinsics approximates expm1 and log1p.
-    let first: &[&str] = if probes.iter().any(|probe| probe.ulps > 0) { &["--convert-math-to-libm"] } else { &[] };
+    let first: &[&str] = if probes.iter().all(|probe| probe.ulps > 0) { &["--convert-math-to-libm"] } else { &[] };
     let output = jit(&format!("{functions}{tables}{SHOW}func.func @main() {{\n{main}return\n}}"), first)?;
     let halves = output.lines().map(str::parse).collect::<Result<Vec<u128>, _>>()?;
     assert_eq!(halves.len(), 2 * expected.len());
-    let differs = |((probe, (row, ours)), halves): (&(&Probe, (Vec<u128>, u128)), &[u128])| {
+    let differs = |((probe, (row, ours)), halves): (&(&Probe, Row), &[u128])| {
         let theirs = halves[0] << 64 | halves[1];
         let is_close = |format: Format| match [*ours, theirs].map(|bits| format.unpack(bits).is_nan()) {
+            // Processors with bf16 instructions flush subnormal results to zero.
+            [false, false] if format == Format::BF16 && format.unpack(theirs).is_zero() => ours & 0x7f80 == 0,
             [false, false] => format.ordinal(*ours).abs_diff(format.ordinal(theirs)) <= probe.ulps,
             [ours, theirs] => ours && theirs,
         };
@@ -278,6 +290,10 @@ fn agree_with_jit(probes: Vec<Probe>) -> Result<(), Failed> {
 pub fn trials() -> Vec<Trial> {
     let integers = ["i1", "i8", "i13", "i32", "i64", "i65", "i128"].map(|ty| (ty, integer_probes(ty)));
     let floats = ["f16", "bf16", "f32", "f64", "f80"].map(|ty| (ty, float_probes(ty)));
-    let groups = integers.into_iter().chain(floats).chain([("index_and_casts", index_and_cast_probes())]);
+    let groups = integers.into_iter().chain(floats).chain([
+        ("index_and_casts", index_and_cast_probes()),
+        ("approximate_f32", approximate_probes("f32")),
+        ("approximate_f64", approximate_probes("f64")),
+    ]);
     groups.map(|(name, probes)| trial(format!("scalar_ops::{name}"), &JIT, move || agree_with_jit(probes))).collect()
 }

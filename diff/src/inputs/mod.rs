@@ -31,6 +31,8 @@ pub(crate) struct Inputs<'a> {
     fitter: Fitter,
     /// The geometry of the last input.
     geometry: Geometry,
+    /// Whether the last input really had that geometry.
+    is_fitted: bool,
     made: u64,
     /// How many bits an input has, if few enough to try them all.
     exhaustive_bits: Option<u32>,
@@ -66,6 +68,7 @@ impl<'a> Inputs<'a> {
             numbers,
             fitter,
             geometry: Geometry::default(),
+            is_fitted: false,
             made: 0,
             exhaustive_bits,
             combinations: combinations.unwrap_or(0) as u64,
@@ -96,6 +99,7 @@ impl<'a> Inputs<'a> {
     pub fn next(&mut self) -> Input {
         self.made += 1;
         let seed = self.made - 1;
+        self.is_fitted = false;
         // Every other input is a joint choice of boundary values, until those run out.
         if self.made.is_multiple_of(2) && self.made / 2 <= self.combinations {
             let mut number = (self.made / 2 - 1) as usize;
@@ -119,12 +123,28 @@ impl<'a> Inputs<'a> {
             let style = shared.unwrap_or_else(|| Style::any(&mut self.random));
             datum.words = self.numbers.fill(&port.scalars, datum.shape.iter().product(), style, &mut self.random);
         }
+        self.is_fitted = self.made % 4 != 1 || self.made == 1 || !self.sweep(&mut data);
         Input { data, seed }
+    }
+
+    /// Gives one scalar the next of the program's constants and the boundary values, so that none is left to chance.
+    fn sweep(&mut self, data: &mut [Datum]) -> bool {
+        let mut scalars: Vec<_> = self.ports.iter().zip(data).filter(|(port, _)| port.is_scalar()).collect();
+        let (turn, count) = ((self.made / 4 - 1) as usize, scalars.len().max(1));
+        let Some((port, datum)) = scalars.get_mut(turn % count) else { return false };
+        let (scalar, position) = (port.scalars[0], turn / count);
+        let value = match position.checked_sub(self.numbers.mentioned(scalar).len()) {
+            Some(further) => self.numbers.boundaries(scalar).get(further),
+            None => self.numbers.mentioned(scalar).get(position),
+        };
+        value.map(|value| datum.words = value.clone()).is_some()
     }
 
     /// Says how the source took the last input, so that sizes and indices can be fitted to what it needs.
     pub fn learn(&mut self, fault: Option<&Fault>) {
-        self.fitter.learn(&self.geometry, fault, &mut self.random);
+        if self.is_fitted {
+            self.fitter.learn(&self.geometry, fault, &mut self.random);
+        }
     }
 }
 

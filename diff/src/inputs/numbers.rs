@@ -182,7 +182,7 @@ impl Numbers {
         self.boundaries.entry(scalar).or_insert_with(|| boundaries(scalar))
     }
 
-    fn mentioned(&mut self, scalar: ScalarType) -> &[Words] {
+    pub fn mentioned(&mut self, scalar: ScalarType) -> &[Words] {
         self.mentioned.entry(scalar).or_insert_with(|| {
             let (integers, floats) =
                 (self.constants.integers.iter(), self.constants.floats.iter().map(|&bits| f64::from_bits(bits)));
@@ -199,13 +199,13 @@ impl Numbers {
                     .map(|value| integer(value, scalar))
                     .collect(),
             };
-            distinct(
-                exact
-                    .iter()
-                    .flat_map(|value| [0, 1, -1].map(|steps| neighbour(value, steps, scalar)))
-                    .chain([whole(0, scalar)])
-                    .collect(),
-            )
+            let near = exact.iter().flat_map(|value| [0, 1, -1].map(|steps| neighbour(value, steps, scalar)));
+            // The same low bits under other high ones, which a truncation confuses.
+            let is_inside = |bit: &u32| *bit < scalar.width() && !matches!(scalar, ScalarType::Float(_));
+            let aliases = [32, 16, 8, 64].into_iter().filter(is_inside).flat_map(|bit| {
+                self.constants.integers.iter().map(move |value| integer(value + (BigInt::from(1) << bit), scalar))
+            });
+            distinct(near.chain(aliases).chain([whole(0, scalar)]).collect())
         })
     }
 
@@ -224,13 +224,6 @@ impl Numbers {
             (Style::Spiked, _) if random.u32(..8) == 0 => self.one(scalar, Style::Boundary, random),
             (Style::Small | Style::Spiked, _) => whole(random.i64(-9..=12), scalar),
             (Style::Boundary | Style::Uniform, _) => pick(self.boundaries(scalar), random),
-            // The same low bits under other high ones, which a truncation confuses.
-            (Style::Mentioned, ScalarType::Int(9..) | ScalarType::Index) if random.u32(..4) == 0 => {
-                let (mut words, low_bits) =
-                    (pick(self.mentioned(scalar), random), (8 << random.u32(..(scalar.width() - 1).ilog2() - 2)));
-                words[low_bits / 64].bits ^= 1 << (low_bits % 64);
-                words
-            }
             (Style::Mentioned, _) => pick(self.mentioned(scalar), random),
             (Style::Echo, _) => {
                 match random.choice(self.earlier.iter().filter(|(other, _)| *other == scalar).collect::<Vec<_>>()) {

@@ -30,12 +30,14 @@ fn integer(
         words[out as usize] = Word::new(bits as u64);
         return Ok(());
     }
-    any_integer(function, a, b, op()).map(|word| words[out as usize] = word)
+    any_integer(function.op, function.width, function.flags, a, b, op()).map(|word| words[out as usize] = word)
 }
 
+/// Takes the function in parts: passed whole it would live in memory, and the fast path would not fold.
 #[cold]
-fn any_integer(function: IntFn, a: Word, b: Word, op: OpId) -> Result<Word> {
-    function.on_any_words(a, b, Word::ZERO).map(|word| word.made_by(op))
+#[inline(never)]
+fn any_integer(int_op: IntOp, width: u32, flags: IntFlags, a: Word, b: Word, op: OpId) -> Result<Word> {
+    IntFn { op: int_op, width, flags }.on_any_words(a, b, Word::ZERO).map(|word| word.made_by(op))
 }
 
 impl Element {

@@ -5,7 +5,7 @@ use num_traits::Signed;
 use referee_ir::float::{Format, Magnitude, Real, Rounding};
 
 use super::float::whole;
-use super::{Freedom, Kernel, Lane, Number, exact};
+use super::{Freedom, Kernel, Lane, Number};
 use crate::{ScalarType, Word};
 
 /// What a float that does not fit the integer becomes.
@@ -72,7 +72,7 @@ impl Conversion {
             let rounded = match Lane::from_words(integer, width) {
                 Lane::Bits { bits, unknown } if unknown == BigInt::ZERO => {
                     let number = if signed { bits.signed(width) } else { bits };
-                    format.round(exact::shorten(number.is_negative(), number.into_parts().1, 0, false), rounding)
+                    format.round(Real::shortened(number.is_negative(), number.into_parts().1, 0, false), rounding)
                 }
                 _ => None,
             };

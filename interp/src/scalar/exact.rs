@@ -5,21 +5,11 @@
 
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 use referee_ir::float::Magnitude::{Finite, Infinite, Nan};
 use referee_ir::float::{Real, Rounding};
 
-const KEPT_BITS: u64 = 120;
-
-pub(super) fn shorten(negative: bool, significand: BigUint, exponent: i32, inexact: bool) -> Real {
-    let dropped = significand.bits().saturating_sub(KEPT_BITS);
-    let sticky = inexact || significand.trailing_zeros().is_some_and(|zeros| zeros < dropped);
-    Real::finite(
-        negative,
-        (significand >> dropped).to_u128().unwrap_or(0) | u128::from(sticky),
-        exponent + dropped as i32,
-    )
-}
+const KEPT_BITS: u64 = Real::KEPT_BITS;
 
 fn infinity(negative: bool) -> Real {
     Real { negative, magnitude: Infinite }
@@ -49,7 +39,7 @@ pub(super) fn multiply_add(a: Real, b: Real, c: Real, rounding: Rounding) -> Rea
             let (sign, sum) =
                 (term(negative, BigUint::from(x) * y, p + q) + term(c.negative, z.into(), r)).into_parts();
             let zero_is_negative = if negative == c.negative { negative } else { rounding == Rounding::Down };
-            shorten(if sum.is_zero() { zero_is_negative } else { sign == Sign::Minus }, sum, exponent, false)
+            Real::shortened(if sum.is_zero() { zero_is_negative } else { sign == Sign::Minus }, sum, exponent, false)
         }
     }
 }
@@ -71,7 +61,7 @@ pub(super) fn divide(a: Real, b: Real) -> Real {
         (_, Infinite) => Real::finite(negative, 0, 0),
         (Finite { significand: x, exponent: p }, Finite { significand: y, exponent: q }) => {
             let (quotient, rest) = (BigUint::from(x) << (2 * KEPT_BITS)).div_rem(&y.into());
-            shorten(negative, quotient, p - q - 2 * KEPT_BITS as i32, !rest.is_zero())
+            Real::shortened(negative, quotient, p - q - 2 * KEPT_BITS as i32, !rest.is_zero())
         }
     }
 }
@@ -83,7 +73,7 @@ pub(super) fn remainder(a: Real, b: Real) -> Real {
         (_, Infinite) => a,
         (Finite { significand: x, exponent: p }, Finite { significand: y, exponent: q }) => {
             let exponent = p.min(q);
-            shorten(
+            Real::shortened(
                 a.negative,
                 (BigUint::from(x) << (p - exponent)) % (BigUint::from(y) << (q - exponent)),
                 exponent,
@@ -103,7 +93,7 @@ pub(super) fn square_root(a: Real) -> Real {
             let scaled = BigUint::from(significand) << scale;
             let root = scaled.sqrt();
             let inexact = &root * &root != scaled;
-            shorten(false, root, (exponent - scale) / 2, inexact)
+            Real::shortened(false, root, (exponent - scale) / 2, inexact)
         }
     }
 }

@@ -157,16 +157,11 @@ impl IntFn {
     #[inline(always)]
     pub fn on_words(self, a: Word, b: Word, c: Word) -> Result<Word> {
         if a.unknown | b.unknown | c.unknown != 0 {
-            return self.on_partial_words([a, b, c]);
+            return on_partial_words(self.op, self.width, self.flags, [a, b, c]);
         }
         Ok(self
             .on_numbers::<i128>(a.bits.into(), b.bits.into(), c.bits.into())?
             .map_or(Word::POISON, |bits| Word::new(bits as u64)))
-    }
-
-    #[cold]
-    fn on_partial_words(self, words: [Word; 3]) -> Result<Word> {
-        self.on_lanes(words.map(|word| Lane::from_word(word, self.width))).map(Lane::into_word)
     }
 
     /// The result for operands that may be poison or have undefined bits.
@@ -294,7 +289,7 @@ impl IntFn {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn divide<N: Number>(self, a: N, b: N) -> Result<Option<N>> {
         if b.is_zero() {
             return Err(Undefined::DivisionByZero.into());
@@ -313,6 +308,12 @@ impl IntFn {
         };
         Ok(Some(result.wrap(self.width)))
     }
+}
+
+/// Takes the function in parts, so that its callers can keep it in registers.
+#[cold]
+fn on_partial_words(op: IntOp, width: u32, flags: IntFlags, words: [Word; 3]) -> Result<Word> {
+    IntFn { op, width, flags }.on_lanes(words.map(|word| Lane::from_word(word, width))).map(Lane::into_word)
 }
 
 fn power<N: Number>(base: N, exponent: N, width: u32) -> Result<N> {

@@ -40,6 +40,8 @@ impl MathFn {
     pub fn evaluate(self, x: f64, y: f64) -> f64 {
         match self {
             MathFn::Acos => libm::acos(x),
+            // libm takes a large negative argument for its magnitude.
+            MathFn::Acosh if x < 1.0 => f64::NAN,
             MathFn::Acosh => libm::acosh(x),
             MathFn::Asin => libm::asin(x),
             MathFn::Asinh => libm::asinh(x),

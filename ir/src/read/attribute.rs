@@ -10,6 +10,7 @@ use crate::{Attribute, AttributeKind, Dictionary, Dimension, Name, StridedLayout
 /// A number as written, before its type is known.
 pub(crate) struct Literal {
     start: usize,
+    end: usize,
     value: LiteralValue,
 }
 
@@ -143,7 +144,7 @@ impl Parser<'_> {
         let start = self.at;
         if let word @ ("true" | "false") = self.peek_word() {
             self.advance(word.len());
-            return Ok(Literal { start, value: LiteralValue::Bool(word == "true") });
+            return Ok(Literal { start, end: self.token_end, value: LiteralValue::Bool(word == "true") });
         }
         let negative = self.eat("-");
         let digits = |parser: &Self, skip| skip + parser.run_length(skip, |byte| byte.is_ascii_digit());
@@ -151,7 +152,11 @@ impl Parser<'_> {
         if whole == 0 || self.rest().get(whole) != Some(&b'.') {
             let make = if self.rest().starts_with(b"0x") { LiteralValue::Hexadecimal } else { LiteralValue::Decimal };
             let magnitude = self.magnitude()?;
-            return Ok(Literal { start, value: make(if negative { -magnitude } else { magnitude }) });
+            return Ok(Literal {
+                start,
+                end: self.token_end,
+                value: make(if negative { -magnitude } else { magnitude }),
+            });
         }
         let fraction = digits(self, whole + 1);
         let length = match self.rest()[fraction..] {
@@ -160,12 +165,18 @@ impl Parser<'_> {
             _ => fraction,
         };
         let magnitude: f64 = self.take(length).parse().or_else(|_| self.fail_at(start, "expected a number"))?;
-        Ok(Literal { start, value: LiteralValue::Float(if negative { -magnitude } else { magnitude }) })
+        Ok(Literal {
+            start,
+            end: self.token_end,
+            value: LiteralValue::Float(if negative { -magnitude } else { magnitude }),
+        })
     }
 
-    /// MLIR reads a decimal as a double and then rounds it to the type; so do we.
     pub(crate) fn float_of(&mut self, literal: Literal, format: Format) -> Result<u128> {
         let bits = match &literal.value {
+            LiteralValue::Float(_) if self.options.exact_decimals && format.width() > 64 => {
+                format.round_decimal(&self.text[literal.start..literal.end])
+            }
             LiteralValue::Float(value) => format.from_f64(*value),
             LiteralValue::Hexadecimal(bits) if bits.bits() <= format.width().into() => bits.to_u128(),
             _ => None,

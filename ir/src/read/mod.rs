@@ -30,11 +30,13 @@ pub struct ReadOptions {
     pub max_nesting: usize,
     /// Whether to put top-level operations into a `builtin.module` unless they are one already.
     pub implicit_module: bool,
+    /// MLIR reads a decimal as a double, yet prints an f80 or f128 with all its digits. This reads them as printed.
+    pub exact_decimals: bool,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        ReadOptions { first_line: 1, max_nesting: 1000, implicit_module: true }
+        ReadOptions { first_line: 1, max_nesting: 1000, implicit_module: true, exact_decimals: false }
     }
 }
 

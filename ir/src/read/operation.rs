@@ -25,8 +25,9 @@ impl<'t> Parser<'t> {
             (Some(b'"'), _) => self.generic_operation()?,
             (_, "") => return self.expected("an operation"),
             (_, name) => {
-                return self
-                    .fail(format!("`{name}` is not in generic form; pass `--opt mlir-opt` to have MLIR read the file"));
+                return self.fail(format!(
+                    "`{name}` is not in generic form; pass `--opt mlir-opt` to have MLIR read the file"
+                ));
             }
         };
         op.location = self.trailing_location(Some(op.id))?.unwrap_or(Location::File(position));

@@ -133,8 +133,15 @@ pub fn atomic(d: &mut Decoder, op: &Operation) -> Result<()> {
 }
 
 pub fn generic_atomic<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
-    use crate::exec::Place::Words;
-    read_modify_write(d, op, 0, |d, old, new| d.inline(d.region(op, 0)?, &[Words(old)], &[Words(new)]))
+    let body = d.body(d.region(op, 0)?)?;
+    let (&[argument], &[yielded]) = (&body.arguments[..], &body.results[..]) else {
+        return None.or_malformed("a region of one argument and one result");
+    };
+    read_modify_write(d, op, 0, |d, old, new| {
+        d.copy(old, argument.slot()?)?;
+        d.emit(move |machine, frame| machine.run_body(&body, frame))?;
+        d.copy(yielded.slot()?, new)
+    })
 }
 
 impl Decoder<'_> {
