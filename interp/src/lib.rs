@@ -30,6 +30,7 @@ mod program;
 mod runtime;
 pub mod scalar;
 mod show;
+mod spirv_layout;
 pub mod table;
 mod value;
 mod view;
