@@ -19,6 +19,8 @@ const MIB: u64 = 1 << 20;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub reading: ReadingLimits,
 }
 
 #[derive(Subcommand)]
@@ -32,6 +34,12 @@ pub enum Command {
     /// Run a pipeline, and check the program after each pass
     #[command(after_help = "Example:\n  mlir-referee check f.mlir --opt mlir-opt-22 -- --cse --canonicalize")]
     Check(CheckArguments),
+    /// Check folders of lit tests, each by its own RUN lines
+    #[command(after_help = "Example:\n  mlir-referee suite test/Dialect/Arith --opt mlir-opt-22 --mutate bake-inputs")]
+    Suite(crate::suite::SuiteArguments),
+    /// Print a script that completes commands in a shell
+    #[command(after_help = "Example:\n  source <(mlir-referee completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -66,7 +74,7 @@ pub struct CheckArguments {
     pub file: PathBuf,
     #[command(flatten)]
     pub checking: CheckingArguments,
-    /// The tool's own flags, unchanged
+    /// The tool's own flags, unchanged [default: those of the file's RUN lines]
     #[arg(last = true)]
     pub flags: Vec<String>,
 }
@@ -87,6 +95,18 @@ pub struct CheckingArguments {
     /// Try only this input: an MLIR literal or a .npy file for each parameter
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true, requires = "entry")]
     pub arguments: Vec<String>,
+    #[command(flatten)]
+    pub search: SearchArguments,
+}
+
+#[derive(Args)]
+pub struct SearchArguments {
+    /// Change each test before the passes see it
+    #[arg(long, value_enum, value_delimiter = ',')]
+    pub mutate: Vec<crate::pipeline::MutationName>,
+    /// A file of functions that define operations of your own dialects
+    #[arg(long, value_name = "FILE")]
+    pub define: Option<PathBuf>,
     /// Chooses the inputs, and what declared-only functions return
     #[arg(long, default_value_t = Settings::default().seed)]
     pub seed: u64,
@@ -126,11 +146,27 @@ pub struct LimitArguments {
     pub max_call_depth: Option<usize>,
 }
 
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Limits")]
+pub struct ReadingLimits {
+    /// The largest file that is read
+    #[arg(long, value_name = "MIB", default_value_t = 1024, global = true)]
+    pub max_file_size: u64,
+    /// The deepest nesting of regions, types and attributes
+    #[arg(long, value_name = "COUNT", default_value_t = referee_ir::ReadOptions::default().max_nesting, global = true)]
+    pub max_nesting: usize,
+}
+
+/// A program's memory takes twice its size, and a checker runs several at once.
+const ADDRESS_SPACE_PER_BYTE: u64 = 8;
+
 impl LimitArguments {
     pub fn over(&self, defaults: Limits) -> Limits {
+        let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX);
+        let memory = defaults.memory.min(address_space / ADDRESS_SPACE_PER_BYTE);
         Limits {
             steps: self.max_steps.unwrap_or(defaults.steps),
-            memory: self.max_memory.map_or(defaults.memory, |size| size.saturating_mul(MIB)),
+            memory: self.max_memory.map_or(memory, |size| size.saturating_mul(MIB)),
             call_depth: self.max_call_depth.unwrap_or(defaults.call_depth),
             ..defaults
         }
@@ -145,22 +181,44 @@ impl ToolArguments {
 
     /// The tool that was named, if one was.
     pub fn named(&self) -> Option<Tool> {
-        self.opt.as_ref().map(|program| Tool::new(program, self.limits()))
+        self.opt.as_ref().map(|program| crate::input::with_read_options(Tool::new(program, self.limits())))
     }
 
     pub fn named_or_default(&self) -> Result<Tool, Error> {
-        Ok(self.named().map_or_else(|| Tool::find(self.limits()), Ok)?)
+        Ok(self.named().map_or_else(|| Tool::find(self.limits()).map(crate::input::with_read_options), Ok)?)
+    }
+}
+
+impl SearchArguments {
+    pub fn settings(&self) -> Result<Settings, Error> {
+        let definitions =
+            |path| crate::input::module(&crate::input::source(path)?, self.tool.named().as_ref()).map(Into::into);
+        Ok(Settings {
+            seed: self.seed,
+            inputs: self.inputs,
+            limits: self.limits.over(Settings::default().limits),
+            definitions: self.define.as_deref().map(definitions).transpose()?,
+            ..Settings::default()
+        })
+    }
+
+    /// The options that a replay needs as well.
+    pub fn replay_words(&self) -> Vec<std::ffi::OsString> {
+        let mutations = self
+            .mutate
+            .iter()
+            .filter_map(ValueEnum::to_possible_value)
+            .map(|name| ["--mutate".into(), name.get_name().into()]);
+        mutations.chain(self.define.iter().map(|path| ["--define".into(), path.into()])).flatten().collect()
     }
 }
 
 impl CheckingArguments {
     pub fn settings(&self) -> Result<Settings, Error> {
         Ok(Settings {
-            seed: self.seed,
-            inputs: self.inputs,
-            limits: self.limits.over(Settings::default().limits),
             function: self.entry.as_ref().map(|name| name.trim_start_matches('@').into()),
             arguments: Some(crate::input::arguments(&self.arguments)?).filter(|arguments| !arguments.is_empty()),
+            ..self.search.settings()?
         })
     }
 }

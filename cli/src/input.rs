@@ -1,23 +1,51 @@
 //! Reads programs and arguments.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use referee_diff::Argument;
-use referee_ir::Module;
+use referee_ir::{Module, ReadOptions};
 use referee_passes::{Flags, Source, Tool};
 
+use crate::arguments::ReadingLimits;
 use crate::error::Error;
 
+/// The same for every file that the process reads.
+static LIMITS: OnceLock<ReadingLimits> = OnceLock::new();
+
+pub fn set_limits(limits: ReadingLimits) {
+    LIMITS.get_or_init(|| limits);
+}
+
+pub fn read_options() -> ReadOptions {
+    let defaults = ReadOptions::default();
+    ReadOptions { max_nesting: LIMITS.get().map_or(defaults.max_nesting, |limits| limits.max_nesting), ..defaults }
+}
+
+pub fn with_read_options(mut tool: Tool) -> Tool {
+    tool.reading = read_options();
+    tool
+}
+
 pub fn source(path: &Path) -> Result<Source, Error> {
-    let (name, mut bytes) = (path.to_string_lossy(), Vec::new());
-    let outcome = if name == "-" {
-        std::io::stdin().read_to_end(&mut bytes).map(drop)
-    } else {
-        std::fs::read(path).map(|read| bytes = read)
+    let (name, mut bytes) = (if path == "-" { "<stdin>".into() } else { path.to_string_lossy() }, Vec::new());
+    let mebibytes = LIMITS.get().map_or(u64::MAX, |limits| limits.max_file_size);
+    let most = mebibytes.saturating_mul(1 << 20);
+    let length = match path.metadata() {
+        Ok(known) if known.len() > most => Ok(known.len()),
+        _ if path == "-" => {
+            std::io::stdin().take(most.saturating_add(1)).read_to_end(&mut bytes).map(|length| length as u64)
+        }
+        _ => File::open(path)
+            .and_then(|file| file.take(most.saturating_add(1)).read_to_end(&mut bytes))
+            .map(|length| length as u64),
     };
-    outcome.map_err(|cause| Error::Usage(format!("cannot read {name}: {cause}")))?;
-    Ok(Source::new(if name == "-" { "<stdin>" } else { &name }, &bytes))
+    if length.map_err(|cause| Error::Usage(format!("cannot read {name}: {cause}")))? > most {
+        return Err(Error::Usage(format!("{name} is larger than the limit of {mebibytes} MiB; see `--max-file-size`")));
+    }
+    Ok(Source::new(&name, &bytes))
 }
 
 /// What a tool is told when it only reads: operations of unknown dialects are ours to judge.
@@ -31,7 +59,7 @@ pub fn module(source: &Source, tool: Option<&Tool>) -> Result<Module, Error> {
         Some(tool) => tool.read(source, &reading_flags())?.map_err(|failure| {
             Error::Refused(if failure.messages.is_empty() { failure.summary } else { failure.messages })
         }),
-        None => referee_ir::read(&String::from_utf8_lossy(&source.bytes), &source.name)
+        None => referee_ir::read_with(&String::from_utf8_lossy(&source.bytes), &source.name, &read_options())
             .map_err(|error| Error::Syntax { error, file: Box::new(source.clone()) }),
     }
 }

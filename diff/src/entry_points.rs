@@ -7,6 +7,7 @@ use referee_ir::{Module, Operation, SymbolId};
 use referee_passes::{Flags, Trace};
 
 use crate::chain::{Chain, Link, Variants, Version};
+use crate::definitions::{DEFINITIONS, define_operations};
 use crate::grants::Grants;
 use crate::literal::BadArgument;
 use crate::report::{FunctionReport, Report, Verdict};
@@ -26,10 +27,15 @@ pub fn check(traces: &[Trace], flags: &Flags, settings: &Settings) -> Result<Rep
 
 /// Checks that each function of `after` refines its namesake in `before`.
 pub fn compare(before: &Arc<Module>, after: &Arc<Module>, settings: &Settings) -> Result<Report, BadArgument> {
+    let (before, after) = (&defined(before, settings), &defined(after, settings));
     let grants = Grants::default().after("", &Flags::default(), after);
     let functions =
         check_versions(&[Version::new(None, before, Grants::default()), Version::new(None, after, grants)], settings)?;
     require_function(Report { functions, failures: Vec::new() }, settings)
+}
+
+fn defined(module: &Arc<Module>, settings: &Settings) -> Arc<Module> {
+    settings.definitions.as_ref().map_or_else(|| module.clone(), |library| Arc::new(define_operations(module, library)))
 }
 
 fn require_function(report: Report, settings: &Settings) -> Result<Report, BadArgument> {
@@ -50,8 +56,12 @@ fn check_trace(trace: &Trace, flags: &Flags, settings: &Settings) -> Result<Vec<
         grants = grants.after(&stage.pass, flags, &stage.module);
         changed.push((Some(stage.pass.clone()), &stage.module, grants));
     }
-    let versions: Vec<_> =
-        changed.into_par_iter().map(|(pass, module, grants)| Version::new(pass, module, grants)).collect();
+    let modules: Vec<_> = changed.iter().map(|(_, module, _)| defined(module, settings)).collect();
+    let versions: Vec<_> = changed
+        .into_par_iter()
+        .zip(&modules)
+        .map(|((pass, _, grants), module)| Version::new(pass, module, grants))
+        .collect();
     let mut reports = check_versions(&versions, settings)?;
     // A pipeline that did not finish has agreed on nothing; a miscompile before that still stands.
     for (report, failure) in reports
@@ -67,7 +77,8 @@ fn check_trace(trace: &Trace, flags: &Flags, settings: &Settings) -> Result<Vec<
 
 fn check_versions(versions: &[Version], settings: &Settings) -> Result<Vec<FunctionReport>, BadArgument> {
     let Version { program, fingerprints, .. } = &versions[0];
-    let functions: Vec<_> = program.symbols.functions().map(|(id, _)| id).collect();
+    let is_own = |id: &SymbolId| program.symbols.path(*id)[0] != DEFINITIONS;
+    let functions: Vec<_> = program.symbols.functions().map(|(id, _)| id).filter(is_own).collect();
     let function = |id: SymbolId| program.symbols.get(id);
     // A private function that another calls may be specialised for its callers, so only they are run.
     let mut is_called = vec![false; program.symbols.iter().len()];
@@ -174,7 +185,12 @@ fn check_entry(versions: &[Version], function: SymbolId, settings: &Settings) ->
     {
         return plain(Verdict::Skipped, "it is dead private code, which a pass removed");
     }
-    let mut report = match Interface::new(&versions[0].program, function, &versions[0].fingerprints.closure(function)) {
+    let mut report = match Interface::new(
+        &versions[0].program,
+        function,
+        &versions[0].fingerprints.closure(function),
+        settings.semantics.clone(),
+    ) {
         _ if links.len() == 1 => plain(Verdict::Unchanged, "")?,
         Ok(interface) => {
             check_function(symbol.name, &mut Chain::new(links, &interface, &Variants::default()), settings)?

@@ -5,10 +5,12 @@
 mod blame;
 mod bridge;
 mod chain;
+mod definitions;
 mod entry_points;
 mod grants;
 mod inputs;
 mod literal;
+mod mutation;
 mod outcome;
 mod port;
 mod recorder;
@@ -18,8 +20,10 @@ mod runner;
 mod search;
 mod shrink;
 
+pub use definitions::{Semantics, define_operations};
 pub use entry_points::{check, compare};
 pub use literal::{Argument, BadArgument, parse_arguments, show_results};
+pub use mutation::Mutation;
 pub use port::{Datum, Port};
 pub use report::{Coverage, Finding, FunctionReport, Report, SetAside, Verdict, WitnessArgument};
 pub use search::Settings;

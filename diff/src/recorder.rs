@@ -32,6 +32,7 @@ struct Callee {
 
 pub(crate) struct Recorder {
     declarations: Arc<Declarations>,
+    semantics: Option<crate::Semantics>,
     vscale: usize,
     callees: FxHashMap<(String, FunctionType), Arc<Callee>>,
     number_ports: FxHashMap<ScalarType, Arc<Port>>,
@@ -43,10 +44,11 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(declarations: Arc<Declarations>, vscale: usize) -> Recorder {
+    pub fn new(declarations: Arc<Declarations>, semantics: Option<crate::Semantics>, vscale: usize) -> Recorder {
         let (callees, number_ports, repeats) = Default::default();
         Recorder {
             declarations,
+            semantics,
             vscale,
             callees,
             number_ports,
@@ -170,6 +172,9 @@ impl Host for Recorder {
     /// Opaque code gives a seeded function of its name, its arguments and how often it has had those before.
     /// A declared function also overwrites the buffers that it is given.
     fn call(&mut self, memory: &mut Memory, call: &ExternalCall) -> Result<Vec<Value>> {
+        if let Some(results) = self.semantics.as_ref().and_then(|semantics| semantics(memory, call)) {
+            return results;
+        }
         let callee = self.callee(call)?;
         let (mut data, mut views) = (Vec::new(), Vec::new());
         callee.bridge.parameters.lift(
@@ -216,6 +221,11 @@ impl Host for Recorder {
             self.outcome.unknown_op = Some(callee.name.clone());
         }
         callee.bridge.results.lower(callee.results.iter().zip(&results), memory, &mut Vec::new())
+    }
+
+    fn choose(&mut self, key: u64) -> Result<u64> {
+        self.outcome.used_seed = true;
+        Ok(fastrand::Rng::with_seed(FxBuildHasher.hash_one((self.seed, key))).u64(..))
     }
 
     fn initialise(&mut self, memory: &mut Memory, global: &Operation, address: u64, layout: &Layout) -> Result<bool> {

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use referee_interp::Fault;
 use referee_ir::{Module, Name, Position};
 use referee_passes::{Failure, FailureKind};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// From the mildest to the gravest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Skipped,

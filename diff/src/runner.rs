@@ -20,11 +20,17 @@ pub(crate) struct Interface {
     globals: Vec<(Name, Arc<Port>)>,
     bytes: Arc<Port>,
     declarations: Arc<Declarations>,
+    semantics: Option<crate::Semantics>,
 }
 
 impl Interface {
     /// `used` lists every symbol that the function uses.
-    pub fn new(program: &Program, function: SymbolId, used: &[SymbolId]) -> Result<Interface> {
+    pub fn new(
+        program: &Program,
+        function: SymbolId,
+        used: &[SymbolId],
+        semantics: Option<crate::Semantics>,
+    ) -> Result<Interface> {
         let (vscale, symbols) = (program.options.vscale, &program.symbols);
         let signature = Signature::new(
             &symbols.get(function).op.signature().ok_or_else(|| Fault::unsupported("this kind of function"))?,
@@ -58,6 +64,7 @@ impl Interface {
             globals,
             bytes,
             declarations: Arc::new(declarations),
+            semantics,
         })
     }
 }
@@ -85,7 +92,11 @@ impl<'p> Runner<'p> {
             .iter()
             .map(|(name, _)| program.symbols.resolve(function, std::slice::from_ref(name)))
             .collect();
-        let machine = Machine::new(program, Limits::default(), Recorder::new(interface.declarations.clone(), vscale));
+        let machine = Machine::new(
+            program,
+            Limits::default(),
+            Recorder::new(interface.declarations.clone(), interface.semantics.clone(), vscale),
+        );
         Some(Runner {
             interface,
             function,

@@ -20,7 +20,7 @@ const FEW_INPUTS: u64 = 12;
 const PATIENCE: u64 = 24;
 const MOST_SHRINKING_RUNS: u32 = 600;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Settings {
     pub seed: u64,
     /// The most inputs to try for a function, unless there are few enough to try them all.
@@ -31,6 +31,10 @@ pub struct Settings {
     pub function: Option<String>,
     /// Try only this input; `seed` then decides what opaque code returns.
     pub arguments: Option<Vec<Argument>>,
+    /// Functions that define operations of unknown dialects; see [`crate::define_operations`].
+    pub definitions: Option<Arc<referee_ir::Module>>,
+    /// Defines such operations in Rust.
+    pub semantics: Option<crate::Semantics>,
 }
 
 impl Default for Settings {
@@ -38,9 +42,11 @@ impl Default for Settings {
         Settings {
             seed: 0,
             inputs: 4000,
-            limits: Limits { steps: 1_000_000_000, memory: 1 << 30, ..Limits::default() },
+            limits: Limits { steps: 400_000_000, memory: 1 << 30, ..Limits::default() },
             function: None,
             arguments: None,
+            definitions: None,
+            semantics: None,
         }
     }
 }

@@ -46,6 +46,11 @@ pub trait Host: Any + Send {
         }))
     }
 
+    /// Bits that come from outside the program, and are the same for the same `key` throughout a run.
+    fn choose(&mut self, _key: u64) -> Result<u64> {
+        Err(Fault::unsupported("a value that comes from outside the program"))
+    }
+
     /// Fills a global that is defined outside the program, or says that it cannot.
     fn initialise(
         &mut self,

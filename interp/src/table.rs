@@ -70,8 +70,8 @@ pub fn find(name: &str) -> Option<&'static OpDef> {
     BY_NAME.get(name).copied()
 }
 
-/// Whether any operation of this dialect runs.
+/// Whether this dialect runs, so that an operation of it that the table lacks is unsupported and not opaque.
 pub fn knows_dialect(dialect: &str) -> bool {
     static DIALECTS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| all().map(OpDef::dialect).collect());
-    DIALECTS.contains(dialect)
+    DIALECTS.contains(dialect) && !dialects::analysis_probes::is_partly_known(dialect)
 }

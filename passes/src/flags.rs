@@ -28,13 +28,15 @@ const PRINTING: &[&str] = &[
     "verify-roundtrip",
 ];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
     /// What the tool needs to read the input.
     pub reading: Vec<String>,
     /// Passes, pipelines and all else, in order.
     pub passes: Vec<String>,
     pub split_input: bool,
+    /// A further run of the tool, on the output of this one.
+    pub then: Option<Box<Flags>>,
 }
 
 /// `--name=value` or `-name` without its dashes and value.
@@ -65,7 +67,25 @@ impl Flags {
         flags
     }
 
-    /// Flags that mean the same as those given.
+    /// These flags, then `next` on their output. They become one run where the tool allows that.
+    pub fn followed_by(mut self, next: Flags) -> Flags {
+        let is_plain =
+            |flags: &Flags| flags.passes.iter().all(|flag| !matches!(name_of(flag), Some("p" | "pass-pipeline")));
+        match self.then.take() {
+            Some(later) => self.then = Some(Box::new(later.followed_by(next))),
+            None if next.passes.is_empty() => {}
+            None if self.passes.is_empty() || (is_plain(&self) && is_plain(&next)) => self.passes.extend(next.passes),
+            None => self.then = Some(Box::new(Flags { split_input: false, ..next })),
+        }
+        self
+    }
+
+    /// The flags of each run of the tool.
+    pub fn invocations(&self) -> impl Iterator<Item = &Flags> {
+        std::iter::successors(Some(self), |flags| flags.then.as_deref())
+    }
+
+    /// Flags that mean the same as those of the first run.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.reading
             .iter()
@@ -81,8 +101,8 @@ impl Flags {
 
     /// The value of each mention of the pass option `name`; empty where it has none.
     pub fn option_values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.passes
-            .iter()
+        self.invocations()
+            .flat_map(|flags| &flags.passes)
             .flat_map(move |flag| flag.match_indices(name).map(move |(at, _)| &flag[at + name.len()..]))
             .map(|rest| {
                 rest.strip_prefix('=').and_then(|value| value.split([' ', ',', '}', '"', '\'']).next()).unwrap_or("")

@@ -39,6 +39,20 @@ impl Source {
         chunks
     }
 
+    /// The same lines, but empty in each chunk that a test expects an error from.
+    pub fn without_expected_errors(&self, split: bool) -> Source {
+        let (mut bytes, mut copied) = (Vec::new(), 0);
+        for Chunk { range, .. } in self.chunks(split) {
+            if String::from_utf8_lossy(&self.bytes[range.clone()]).contains("expected-error") {
+                bytes.extend(&self.bytes[copied..range.start]);
+                bytes.extend(self.bytes[range.clone()].iter().filter(|&&byte| byte == b'\n'));
+                copied = range.end;
+            }
+        }
+        bytes.extend(&self.bytes[copied..]);
+        Source { name: self.name.clone(), bytes }
+    }
+
     /// Adjacent chunks with the markers between them, after enough empty lines to keep their line numbers.
     pub(crate) fn padded(&self, chunks: &[Chunk]) -> Vec<u8> {
         let Some((first, last)) = chunks.first().zip(chunks.last()) else { return Vec::new() };

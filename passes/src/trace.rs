@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use referee_ir::Module;
+use rayon::prelude::*;
+use referee_ir::{Module, PrintOptions};
 
 use crate::dumps::{self, End, PassRun};
 use crate::process::Finished;
@@ -42,7 +43,21 @@ impl Tool {
 
     /// One trace for each chunk of `source`.
     pub fn trace(&self, source: &Source, flags: &Flags) -> Result<Vec<Trace>, Error> {
-        self.trace_chunks(source, &source.chunks(flags.split_input), flags)
+        let traces = self.trace_chunks(source, &source.chunks(flags.split_input), flags)?;
+        let Some(next) = &flags.then else { return Ok(traces) };
+        traces.into_par_iter().map(|trace| self.continued(trace, source, next)).collect()
+    }
+
+    /// `trace`, and then the passes of `flags` on what it ended with.
+    fn continued(&self, mut trace: Trace, source: &Source, flags: &Flags) -> Result<Trace, Error> {
+        let last = trace.stages.last().map(|stage| &stage.module).or(trace.original.as_ref());
+        let Some(last) = last.filter(|_| trace.failure.is_none()) else { return Ok(trace) };
+        let text = referee_ir::print(last, &PrintOptions { locations: true });
+        for further in self.trace(&Source::new(&source.name, text.as_bytes()), flags)? {
+            trace.stages.extend(further.stages);
+            trace.failure = further.failure;
+        }
+        Ok(trace)
     }
 
     fn run_passes(&self, input: &[u8], flags: &Flags, extra: &[&str]) -> Result<Finished, Error> {
@@ -87,12 +102,16 @@ impl Tool {
         let mut stages = stages::assemble(&module, &runs, &parse)?;
         // What the tool hands on is what counts, whatever its dumps said.
         let last_dump = runs.last().map_or(original, |run| if let End::After(text) = run.end { text } else { "" });
-        if output.trim() != last_dump.trim() {
-            let (result, last) = (parse(output)?, stages.last().map_or(&module, |stage| &stage.module));
-            if result.fingerprint(&result.root) != last.fingerprint(&last.root) {
-                let pass = stages.last().map_or("pass-pipeline".into(), |stage| stage.pass.clone());
-                stages.push(Stage { pass, module: Arc::new(result) });
-            }
+        let result = match output.trim() == last_dump.trim() {
+            true => None,
+            false if runs.is_empty() => Some(parse(output)?),
+            // Some passes write their own notes to the output.
+            false => parse(output).ok(),
+        };
+        let last = stages.last().map_or(&module, |stage| &stage.module);
+        if let Some(result) = result.filter(|result| result.fingerprint(&result.root) != last.fingerprint(&last.root)) {
+            let pass = stages.last().map_or("pass-pipeline".into(), |stage| stage.pass.clone());
+            stages.push(Stage { pass, module: Arc::new(result) });
         }
         Ok(Trace { original: Some(module), stages, failure: None })
     }

@@ -4,11 +4,14 @@ mod json;
 mod snippets;
 mod text;
 
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 
 use referee_diff::{Finding, FunctionReport};
 use referee_passes::{Flags, Source, Tool};
+
+use crate::arguments::SearchArguments;
 
 pub use json::json;
 pub use snippets::Snippets;
@@ -32,16 +35,27 @@ pub fn inert(text: &str) -> String {
 
 /// What a report is about.
 pub struct Context<'a> {
-    /// The subcommand and its files.
-    pub command: Vec<&'a OsStr>,
+    /// The subcommand, its files, and the options that change what is checked.
+    pub command: Vec<OsString>,
     pub sources: Vec<&'a Source>,
     pub tool: Option<&'a Tool>,
     pub flags: &'a Flags,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub fn of_check(
+        file: &Path,
+        source: &'a Source,
+        tool: &'a Tool,
+        flags: &'a Flags,
+        search: &SearchArguments,
+    ) -> Self {
+        let command = ["check".into(), file.into()].into_iter().chain(search.replay_words()).collect();
+        Context { command, sources: vec![source], tool: Some(tool), flags }
+    }
+
     /// A shell command that shows `finding` again, on its witness alone.
-    fn replay(&self, function: &FunctionReport, finding: &Finding) -> String {
+    pub fn replay(&self, function: &FunctionReport, finding: &Finding) -> String {
         let mut words: Vec<String> = vec!["mlir-referee".into()];
         words.extend(self.command.iter().map(|word| word.to_string_lossy().into_owned()));
         words.extend(self.tool.iter().flat_map(|tool| ["--opt".into(), tool.name()]));
@@ -54,7 +68,7 @@ impl Context<'_> {
                 .filter(|_| !finding.witness.is_empty())
                 .flat_map(|seed| ["--seed".into(), seed.to_string()]),
         );
-        if !self.flags.passes.is_empty() {
+        if !self.flags.passes.is_empty() && self.flags.then.is_none() {
             words.extend(["--"].into_iter().chain(self.flags.words()).map(String::from));
         }
         shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()

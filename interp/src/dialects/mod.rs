@@ -1,6 +1,7 @@
 //! One module per dialect. Each lists its operations in a table; see [`crate::table`].
 
 mod affine;
+pub mod analysis_probes;
 mod arith;
 mod builtin;
 mod cf;
@@ -18,6 +19,7 @@ use crate::table::OpDef;
 
 pub(crate) static TABLES: &[&[OpDef]] = &[
     affine::OPS,
+    analysis_probes::OPS,
     arith::OPS,
     builtin::OPS,
     cf::OPS,
