@@ -75,6 +75,8 @@ pub enum Undefined {
     Misaligned(u64),
     #[error("data race between {earlier} and {later}")]
     Race { earlier: String, later: String },
+    #[error("{waiting} waits for {absent}, which never comes")]
+    Divergence { waiting: String, absent: String },
     /// A broken rule that has no values to show.
     #[error("{0}")]
     Rule(&'static str),

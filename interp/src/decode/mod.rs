@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use control::Bounds;
 use uses::Uses;
 
-use crate::exec::{Code, Frame, Function, Instr, Label, Place, Slot};
+use crate::dialects::gpu;
+use crate::exec::{Code, Collective, Frame, Function, Instr, Label, Member, Place, Scope, Slot};
 use crate::fault::OrMalformed;
 use crate::scalar::Freedom;
 use crate::{Fault, Machine, Program, Result, Word, runtime, table};
@@ -62,8 +63,10 @@ impl<'p> Decoder<'p> {
             current: op.id,
             keeps_operands: false,
         };
-        let arguments = decoder.define_all(&entry.arguments)?;
-        decoder.inline(&op.regions[0], &arguments, &[])?;
+        let parameters = gpu::function_attributions(&mut decoder, op, &entry.arguments)?;
+        let arguments = decoder.define_all(&entry.arguments[..parameters])?;
+        let buffers = decoder.places(&entry.arguments[parameters..])?;
+        decoder.inline(&op.regions[0], &[&arguments[..], &buffers].concat(), &[])?;
         decoder.push(Instr::Fail(Fault::malformed("expected a return at the end of the function")));
         let operands = op.descendants().map(|op| (op.id, op.operands.as_slice().into())).collect();
         Ok(Function {
@@ -86,6 +89,16 @@ impl<'p> Decoder<'p> {
         Ok(())
     }
 
+    /// Adds an instruction at which a GPU thread waits for the others of `scope`. Then `run` runs once for them all.
+    pub fn collective(
+        &mut self,
+        scope: Scope,
+        run: impl Fn(&mut Machine, &mut [Member]) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<()> {
+        self.push(Instr::Wait(Box::new(Collective { scope, run: Box::new(run) })));
+        Ok(())
+    }
+
     fn finish_code(&mut self) -> Code {
         let mut code = std::mem::take(&mut self.code);
         code.instructions.iter_mut().flat_map(Instr::labels).for_each(|label| label.0 = self.labels[label.0 as usize]);
@@ -101,7 +114,7 @@ impl<'p> Decoder<'p> {
             }
             None => |_, op| Err(Fault::unsupported(format_args!("the operation `{}`", op.name))),
         };
-        self.attempt(op, |decoder| decode(decoder, op));
+        self.attempt(op, |decoder| gpu::keep_lockstep(decoder, op).and_then(|()| decode(decoder, op)));
     }
 
     /// Runs `decode` on behalf of `op`. If it fails, what it emitted gives way to an instruction that fails.

@@ -7,6 +7,7 @@ mod builtin;
 mod cf;
 mod combine;
 mod func;
+pub(crate) mod gpu;
 mod index;
 mod llvm;
 mod math;
@@ -24,6 +25,7 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     builtin::OPS,
     cf::OPS,
     func::OPS,
+    gpu::OPS,
     index::OPS,
     llvm::aggregates::OPS,
     llvm::arithmetic::OPS,

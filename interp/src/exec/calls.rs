@@ -1,9 +1,9 @@
 //! Calls and returns. They use a stack of our own, so that deep recursion needs no native stack.
 
-use referee_ir::SymbolId;
+use referee_ir::{OpId, SymbolId};
 
 use super::dispatch::Exit;
-use super::{Body, Call, Callee, Code, Frame, Function, Machine, Place};
+use super::{Body, Call, Callee, Code, Collective, Frame, Function, Machine, Place};
 use crate::fault::well_formed;
 use crate::{Fault, Limit, Result, Storage, Value, runtime};
 
@@ -17,6 +17,53 @@ struct Activation<'c, 'p> {
     frame: Box<Frame>,
     call: &'c Call,
     caller: (&'c Code, usize),
+}
+
+/// A run that can be left and taken up again, as a GPU thread is.
+pub(super) struct Task<'c, 'p> {
+    position: (&'c Code, usize),
+    stack: Vec<Activation<'c, 'p>>,
+}
+
+pub(super) enum Stop<'c> {
+    /// With the places of the results.
+    Done(&'c [Place]),
+    Wait(&'c Collective),
+}
+
+fn op_before((code, next): (&Code, usize)) -> OpId {
+    code.ops[next.max(1) - 1]
+}
+
+impl<'c> Task<'c, '_> {
+    pub fn new(code: &'c Code) -> Self {
+        Task { position: (code, 0), stack: Vec::new() }
+    }
+
+    /// The operation that ran last.
+    pub fn op(&self) -> OpId {
+        op_before(self.position)
+    }
+
+    /// The innermost frame.
+    pub fn frame<'f>(&'f mut self, base: &'f mut Frame) -> &'f mut Frame {
+        self.stack.last_mut().map_or(base, |activation| &mut activation.frame)
+    }
+
+    /// How far it is in each function, outermost first.
+    pub fn progress(&self) -> impl Iterator<Item = usize> {
+        self.stack.iter().map(|activation| activation.caller.1).chain([self.position.1])
+    }
+
+    /// Adds to `fault` where it happened.
+    pub fn locate(&self, mut fault: Fault) -> Fault {
+        fault.op = fault.op.or(Some(self.op()));
+        fault.callers.extend(self.stack.iter().rev().map(|activation| op_before(activation.caller)));
+        match self.stack.last() {
+            Some(innermost) => innermost.function.complete(fault, &innermost.frame),
+            None => fault,
+        }
+    }
 }
 
 #[inline(always)]
@@ -35,7 +82,7 @@ fn transfer(sources: &[Place], from: &mut Frame, targets: &[Place], to: &mut Fra
 
 impl Function {
     /// Adds the operands of the operation at fault, if it is one of this function's.
-    fn complete(&self, mut fault: Fault, frame: &Frame) -> Fault {
+    pub(super) fn complete(&self, mut fault: Fault, frame: &Frame) -> Fault {
         let Some(operands) = fault.op.and_then(|op| self.operands.get(&op)).filter(|_| fault.operands.is_empty())
         else {
             return fault;
@@ -67,7 +114,7 @@ impl<'p> Machine<'p> {
     }
 
     #[inline]
-    fn leave(&mut self, symbol: SymbolId, mut frame: Box<Frame>) -> Result<()> {
+    pub(super) fn leave(&mut self, symbol: SymbolId, mut frame: Box<Frame>) -> Result<()> {
         self.depth -= 1;
         self.free_stack(&mut frame, 0)?;
         frame.tensors.fill(None);
@@ -84,12 +131,18 @@ impl<'p> Machine<'p> {
         Ok(())
     }
 
-    /// Calls a function that has a body.
-    pub(crate) fn invoke(&mut self, symbol: SymbolId, arguments: &[Value]) -> Result<Vec<Value>> {
+    /// A function that has a body, and a frame for it that holds `arguments`.
+    pub(super) fn enter_with(&mut self, symbol: SymbolId, arguments: &[Value]) -> Result<(&'p Function, Box<Frame>)> {
         let function = self.program.function(symbol)?;
         well_formed(arguments.len() == function.arguments.len(), "as many arguments as the function declares")?;
         let mut frame = self.enter(symbol, function)?;
         function.arguments.iter().zip(arguments).try_for_each(|(&place, value)| frame.set(place, value.clone()))?;
+        Ok((function, frame))
+    }
+
+    /// Calls a function that has a body.
+    pub(crate) fn invoke(&mut self, symbol: SymbolId, arguments: &[Value]) -> Result<Vec<Value>> {
+        let (function, mut frame) = self.enter_with(symbol, arguments)?;
         let outcome = self
             .run(&function.code, &mut frame)
             .and_then(|results| results.iter().map(|&place| frame.get(place)).collect());
@@ -111,37 +164,38 @@ impl<'p> Machine<'p> {
     where
         'p: 'c,
     {
+        let mut task = Task::new(code);
+        loop {
+            match self.resume(&mut task, base)? {
+                Stop::Done(results) => return Ok(results),
+                Stop::Wait(collective) => self.skip(collective).map_err(|fault| task.locate(fault))?,
+            }
+        }
+    }
+
+    /// Runs `task`, whose outermost frame is `base`, until it ends or must wait for other threads.
+    pub(super) fn resume<'c>(&mut self, task: &mut Task<'c, 'p>, base: &mut Frame) -> Result<Stop<'c>>
+    where
+        'p: 'c,
+    {
         if self.native_depth == DEEPEST_NATIVE_NESTING {
             return Err(Limit::CallDepth(DEEPEST_NATIVE_NESTING).into());
         }
         self.native_depth += 1;
-        let (mut position, mut stack) = ((code, 0), Vec::new());
-        let outcome = self.run_calls(&mut position, &mut stack, base);
+        let outcome = self.run_calls(task, base);
         self.native_depth -= 1;
-        outcome.map_err(|mut fault| {
-            let op_before = |(code, next): (&Code, usize)| code.ops[next.max(1) - 1];
-            fault.op = fault.op.or(Some(op_before(position)));
-            fault.callers.extend(stack.iter().rev().map(|activation| op_before(activation.caller)));
-            match stack.last() {
-                Some(innermost) => innermost.function.complete(fault, &innermost.frame),
-                None => fault,
-            }
-        })
+        outcome.map_err(|fault| task.locate(fault))
     }
 
-    fn run_calls<'c>(
-        &mut self,
-        position: &mut (&'c Code, usize),
-        stack: &mut Vec<Activation<'c, 'p>>,
-        base: &mut Frame,
-    ) -> Result<&'c [Place]>
+    fn run_calls<'c>(&mut self, Task { position, stack }: &mut Task<'c, 'p>, base: &mut Frame) -> Result<Stop<'c>>
     where
         'p: 'c,
     {
         loop {
             let frame = stack.last_mut().map_or(&mut *base, |activation| &mut activation.frame);
             match self.dispatch(position.0, &mut position.1, frame)? {
-                Exit::End => return Ok(&[]),
+                Exit::End => return Ok(Stop::Done(&[])),
+                Exit::Wait(collective) => return Ok(Stop::Wait(collective)),
                 Exit::Call(call) => {
                     let symbol = match call.callee {
                         Callee::Direct(symbol) => symbol,
@@ -159,7 +213,7 @@ impl<'p> Machine<'p> {
                 }
                 Exit::Return(results) => {
                     self.memory.at = Some(position.0.ops[position.1 - 1]);
-                    let Some(mut done) = stack.pop() else { return Ok(results) };
+                    let Some(mut done) = stack.pop() else { return Ok(Stop::Done(results)) };
                     *position = done.caller;
                     let frame = stack.last_mut().map_or(&mut *base, |activation| &mut activation.frame);
                     transfer(results, &mut done.frame, &done.call.results, frame)?;

@@ -3,7 +3,7 @@
 use referee_ir::{OpId, SymbolId, ValueId};
 use rustc_hash::FxHashMap;
 
-use super::{Frame, Machine, Place, Slot};
+use super::{Collective, Frame, Machine, Place, Slot};
 use crate::scalar::{FloatOp, IntFlags, IntFn, IntPredicate};
 use crate::{Fault, Result};
 
@@ -94,6 +94,8 @@ pub enum Instr {
     Call(Box<Call>),
     Return(Box<[Place]>),
     Closure(Closure),
+    /// Suspends the GPU thread until the others come.
+    Wait(Box<Collective>),
     Fail(Fault),
     /// The end of a [`Body`].
     End,

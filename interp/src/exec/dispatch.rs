@@ -2,7 +2,7 @@
 
 use referee_ir::OpId;
 
-use super::{Address, Call, Code, Counter, Element, Frame, Instr, Machine, Operands, Place};
+use super::{Address, Call, Code, Collective, Counter, Element, Frame, Instr, Machine, Operands, Place};
 use crate::fault::{check_index, check_positive};
 use crate::memory::{check_alignment, same_zone};
 use crate::scalar::{FloatOp, IntFlags, IntFn, IntOp, select};
@@ -13,6 +13,7 @@ use crate::{Assumption, Memory, Result, Word};
 pub(super) enum Exit<'c> {
     Call(&'c Call),
     Return(&'c [Place]),
+    Wait(&'c Collective),
     End,
 }
 
@@ -247,6 +248,7 @@ impl Machine<'_> {
                 }
                 Instr::Call(ref call) => break Ok(Exit::Call(call)),
                 Instr::Return(ref results) => break Ok(Exit::Return(results)),
+                Instr::Wait(ref collective) => break Ok(Exit::Wait(collective)),
                 Instr::End => break Ok(Exit::End),
                 Instr::Fail(ref fault) => break Err(fault.clone()),
             }

@@ -6,7 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use referee_ir::SymbolId;
 use rustc_hash::FxHashMap;
 
-use super::Frame;
+use super::launch::Block;
+use super::{Frame, Launch, Thread, Work};
 use crate::scalar::Latitude;
 use crate::{Assumption, Fault, Host, Limit, Memory, Program, Result, Value, Word};
 
@@ -42,6 +43,8 @@ pub struct Machine<'p> {
     pub(super) spare_frames: Vec<Vec<Box<Frame>>>,
     pub(super) globals: FxHashMap<SymbolId, u64>,
     pub(super) broken_assumption: Option<Assumption>,
+    /// The block of GPU threads that is running.
+    pub(super) block: Option<Box<Block>>,
 }
 
 impl<'p> Machine<'p> {
@@ -58,6 +61,7 @@ impl<'p> Machine<'p> {
             spare_frames: vec![Vec::new(); program.symbols.iter().len()],
             globals: FxHashMap::default(),
             broken_assumption: None,
+            block: None,
         };
         machine.reset(limits, 0);
         machine
@@ -69,14 +73,29 @@ impl<'p> Machine<'p> {
         self.memory.displacement = run.into();
         self.latitude.start(run);
         self.globals.clear();
+        self.block = None;
         (self.limits, self.steps_left, self.depth, self.native_depth, self.broken_assumption) =
             (limits, limits.steps, 0, 0, None);
     }
 
     /// Runs a function to its end.
     pub fn call(&mut self, function: SymbolId, arguments: &[Value]) -> Result<Vec<Value>> {
+        self.guarded(|machine| machine.invoke(function, arguments))
+    }
+
+    /// Runs a function as a kernel, on every thread of `launch`. Returns the results of each thread of the last block.
+    pub fn launch(
+        &mut self,
+        function: SymbolId,
+        launch: Launch,
+        arguments: &dyn Fn(&Thread) -> Vec<Value>,
+    ) -> Result<Vec<Vec<Value>>> {
+        self.guarded(|machine| machine.run_threads(launch, Work::Function(function, arguments)))
+    }
+
+    fn guarded<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         // Decoders check what they rely on, but IR that no verifier has seen must not take the process down.
-        catch_unwind(AssertUnwindSafe(|| self.invoke(function, arguments))).unwrap_or_else(|panic| {
+        catch_unwind(AssertUnwindSafe(|| run(self))).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             let mut fault =
                 Fault::unsupported(format_args!("the interpreter failed here ({})", message.unwrap_or("no detail")));

@@ -5,8 +5,13 @@ mod code;
 mod dispatch;
 mod frame;
 mod globals;
+mod launch;
 mod machine;
+mod threads;
 
 pub(crate) use code::{Address, Body, Call, Callee, Code, Counter, Element, Function, Instr, Label, Operands};
 pub(crate) use frame::{Frame, Place, Slot, TensorSlot};
+pub use launch::{Dim3, Launch, Thread, WARP_SIZE};
+pub(crate) use launch::{Owner, is_workgroup_memory};
 pub use machine::{Limits, Machine};
+pub(crate) use threads::{Collective, Member, Scope, Work};

@@ -54,6 +54,13 @@ struct Shadow {
     histories: Vec<History>,
 }
 
+#[derive(Clone, Default)]
+struct Moment {
+    actor: Actor,
+    /// The time of the fork that it is a branch of; zero for none.
+    forked: u32,
+}
+
 struct Fork {
     start: u32,
     branch_start: u32,
@@ -63,7 +70,7 @@ struct Fork {
 pub(crate) struct Races {
     forks: Vec<Fork>,
     /// Who was running at each time.
-    actors: Vec<Actor>,
+    actors: Vec<Moment>,
     shadows: FxHashMap<usize, Shadow>,
     /// Whether accesses are part of an atomic operation.
     pub atomic: bool,
@@ -83,13 +90,25 @@ impl Races {
         !self.forks.is_empty()
     }
 
-    fn tick(&mut self, actor: Actor) -> u32 {
-        self.actors.push(actor);
+    /// How many forks are open.
+    pub fn depth(&self) -> usize {
+        self.forks.len()
+    }
+
+    fn tick(&mut self, moment: Moment) -> u32 {
+        self.actors.push(moment);
         self.actors.len() as u32
     }
 
-    fn actor(&self, time: u32) -> Actor {
+    fn actor(&self, time: u32) -> Moment {
         self.actors.get((time as usize).wrapping_sub(1)).cloned().unwrap_or_default()
+    }
+
+    /// As in `thread (3, 0, 0) of subgroup (0) of block (1, 0, 0)`.
+    fn name(&self, time: u32) -> String {
+        let outwards = std::iter::successors(Some(self.actor(time)), |moment| Some(self.actor(moment.forked)));
+        let names: Vec<_> = outwards.take_while(|moment| moment.forked != 0).map(|it| it.actor.to_string()).collect();
+        names.join(" of ")
     }
 
     /// Opens a set of branches that may run in any order.
@@ -101,7 +120,7 @@ impl Races {
 
     /// Starts the next branch of the innermost fork.
     pub fn branch(&mut self, actor: Actor) {
-        let time = self.tick(actor);
+        let time = self.tick(Moment { actor, forked: self.forks.last().map_or(0, |fork| fork.start) });
         self.forks.last_mut().into_iter().for_each(|fork| fork.branch_start = time);
     }
 
@@ -173,7 +192,7 @@ impl Races {
 
     #[cold]
     fn race(&self, earlier: Stamp, now: Stamp) -> Fault {
-        let (first, later) = (self.actor(earlier.time).to_string(), self.actor(now.time).to_string());
+        let (first, later) = (self.name(earlier.time), self.name(now.time));
         let part = format!("{first} accessed the same memory here");
         Fault::from(Undefined::Race { earlier: first, later }).noting(Some(earlier.op), part)
     }

@@ -3,8 +3,9 @@
 use referee_ir::{MemRefType, Operation, StridedLayout};
 
 use crate::decode::Decoder;
+use crate::exec::is_workgroup_memory;
 use crate::fault::OrMalformed;
-use crate::{Fault, Result, Storage, View};
+use crate::{Fault, Result, Storage, View, Word};
 
 /// What `malloc` guarantees.
 pub const HEAP_ALIGNMENT: u64 = 16;
@@ -31,9 +32,16 @@ fn allocate<'p>(d: &mut Decoder<'p>, op: &'p Operation, storage: Storage) -> Res
     let ([dynamic, _symbols], ty) = (d.groups(op)?, d.memref_type(d.result_value(op, 0)?)?);
     let sizes = d.fill_in(ty.shape.as_ref().or_malformed("a ranked memref")?, dynamic)?;
     let (layout, element, align, out) = (layout_of_new(ty)?, d.layout(&ty.element)?, alignment(op), d.result(op, 0)?);
+    let (id, is_workgroup) = (op.id, is_workgroup_memory(d.result_type(op, 0)?));
     d.emit(move |machine, frame| {
         let mut view = View::contiguous(0, &frame.indices(&sizes)?);
         layout.iter().for_each(|layout| view.adopt(layout));
+        if machine.shares_allocation(is_workgroup) {
+            let allocate = |memory: &mut _| Ok(view.clone().allocate(memory, &element, align, storage)?.aligned);
+            let aligned = machine.shared_allocation(id, storage, allocate)?;
+            frame.set_words(out, View { allocated: Word::new(aligned), aligned, ..view }.words());
+            return Ok(());
+        }
         let view = view.allocate(&mut machine.memory, &element, align, storage)?;
         if storage == Storage::Stack {
             frame.stack.push(view.aligned);
@@ -55,7 +63,7 @@ pub fn dealloc(d: &mut Decoder, op: &Operation) -> Result<()> {
     let memref = d.operand(op, 0)?;
     d.emit(move |machine, frame| {
         let view = View::read(&frame[memref], &mut machine.memory)?;
-        machine.memory.free(view.allocated.require("the memref")?, Storage::Heap)
+        machine.deallocate(view.allocated.require("the memref")?)
     })
 }
 
