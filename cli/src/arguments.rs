@@ -130,6 +130,9 @@ pub struct ToolArguments {
     /// The tool's address space; 0 for no limit, which sanitizer builds need
     #[arg(long, value_name = "MIB", default_value_t = ToolLimits::default().memory.unwrap_or(0) / MIB, help_heading = "Limits")]
     pub tool_memory: u64,
+    /// The most that one run of the tool may print
+    #[arg(long, value_name = "MIB", default_value_t = ToolLimits::default().output / MIB, help_heading = "Limits")]
+    pub tool_output: u64,
 }
 
 #[derive(Args)]
@@ -157,13 +160,14 @@ pub struct ReadingLimits {
     pub max_nesting: usize,
 }
 
-/// A program's memory takes twice its size, and a checker runs several at once.
-const ADDRESS_SPACE_PER_BYTE: u64 = 8;
+/// What one buffer may take under `ulimit -v`: it may be held twice, and several runs go on at once.
+fn affordable_bytes() -> u64 {
+    rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX) / 8
+}
 
 impl LimitArguments {
     pub fn over(&self, defaults: Limits) -> Limits {
-        let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX);
-        let memory = defaults.memory.min(address_space / ADDRESS_SPACE_PER_BYTE);
+        let memory = defaults.memory.min(affordable_bytes());
         Limits {
             steps: self.max_steps.unwrap_or(defaults.steps),
             memory: self.max_memory.map_or(memory, |size| size.saturating_mul(MIB)),
@@ -176,7 +180,11 @@ impl LimitArguments {
 impl ToolArguments {
     fn limits(&self) -> ToolLimits {
         let memory = Some(self.tool_memory.saturating_mul(MIB)).filter(|&bytes| bytes > 0);
-        ToolLimits { time: Duration::from_secs(self.tool_time), memory, ..ToolLimits::default() }
+        ToolLimits {
+            time: Duration::from_secs(self.tool_time),
+            memory,
+            output: self.tool_output.saturating_mul(MIB).min(affordable_bytes() / 2),
+        }
     }
 
     /// The tool that was named, if one was.

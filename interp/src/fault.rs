@@ -89,6 +89,9 @@ pub enum Assumption {
     AffineOverflow,
     #[error("a loop counter overflows")]
     CounterOverflow,
+    /// Loop transformations add and multiply bounds, trusting that there is room.
+    #[error("a loop has a bound or step beyond 2^40")]
+    HugeLoopBound,
 }
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]

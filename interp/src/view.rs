@@ -100,7 +100,7 @@ impl View {
         let words: Vec<Word> = self.words().collect();
         if !memory.descriptors.contains_key(&words) {
             let layout = Layout::descriptor(Some(self.rank()))?;
-            let address = memory.allocate(layout.size, 8, Storage::Static)?;
+            let address = memory.allocate(layout.size, 8, Storage::Descriptor)?;
             // Shared between parallel iterations, so it must not count as a plain write.
             let races = std::mem::take(&mut memory.races);
             let stored = memory.store(address, &layout, &words);

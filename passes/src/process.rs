@@ -78,6 +78,7 @@ pub(crate) fn run(command: &mut Command, input: &[u8], limits: &ToolLimits) -> s
         });
         if is_flood {
             kill(group);
+            bytes = Vec::new();
         }
         (String::from_utf8_lossy(&bytes).into_owned(), is_flood)
     };

@@ -2,8 +2,10 @@
 
 mod cases;
 mod inputs;
+mod limits;
 mod printing;
 mod scalar_ops;
+mod suites;
 mod tools;
 
 use std::process::Command;
@@ -48,6 +50,14 @@ impl Ran {
 }
 
 fn main() {
-    let groups = [cases::trials, inputs::trials, printing::trials, scalar_ops::trials, tools::trials];
+    let groups = [
+        cases::trials,
+        inputs::trials,
+        limits::trials,
+        printing::trials,
+        scalar_ops::trials,
+        suites::trials,
+        tools::trials,
+    ];
     libtest_mimic::run(&Arguments::from_args(), groups.iter().flat_map(|trials| trials()).collect()).exit()
 }

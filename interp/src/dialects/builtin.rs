@@ -9,6 +9,8 @@ use crate::exec::{Place, Slot};
 use crate::table::{OpDef, declaration, op};
 use crate::{Fault, Layout, Result, ScalarType, View, Word};
 
+const LONGEST_ROUND_TRIP: usize = 16;
+
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
     declaration("builtin.module", "Holds functions and globals."),
@@ -23,10 +25,14 @@ fn cast<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     if convert(d, op).is_ok() {
         return Ok(());
     }
-    // A round trip through a type whose relation we do not know gives back what went in.
-    let source = op.operands.first().and_then(|&operand| d.definition(operand));
-    if let Some(source) = source
-        .filter(|source| source.name == op.name && source.results == op.operands && types(d, &source.operands) == to)
+    // A round trip through types whose relation we do not know gives back what went in.
+    let earlier = |later: &&'p Operation| {
+        d.definition(*later.operands.first()?)
+            .filter(|source| source.name == op.name && source.results == later.operands)
+    };
+    if let Some(source) = std::iter::successors(earlier(&op), earlier)
+        .take(LONGEST_ROUND_TRIP)
+        .find(|source| types(d, &source.operands) == to)
         && let Ok(places) = d.places(&source.operands)
         && places.iter().all(|place| matches!(place, Place::Words(_)))
     {
@@ -63,11 +69,24 @@ fn convert(d: &mut Decoder, op: &Operation) -> Result<()> {
                 let aligned = d.operand(op, 0)?.part(1, 1)?;
                 return d.alias(op, 0, aligned);
             }
+            (None, Some(to)) if to.shape.is_none() && d.layout(from)?.words == 2 => return unranked(d, op),
             (None, Some(_)) if is_pointer(from) => return bare_pointer(d, op),
             _ => {}
         }
     }
     scalar_by_scalar(d, op)
+}
+
+/// An unranked memref is a value, so it must outlive the stack memory in which lowered code built its descriptor.
+fn unranked(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let (descriptor, out) = (d.operand(op, 0)?, d.result(op, 0)?);
+    d.emit(move |machine, frame| {
+        match View::read(&frame[descriptor], &mut machine.memory) {
+            Ok(view) => frame.set_words(out, view.unranked_words(&mut machine.memory)?),
+            Err(_) => frame[out].fill(Word::POISON),
+        }
+        Ok(())
+    })
 }
 
 fn bare_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {

@@ -108,6 +108,9 @@ impl Machine<'_> {
         if lower + i128::from(trips) * step >= 1 << (counter.width - u32::from(!counter.unsigned)) {
             self.broken_assumption = Some(Assumption::CounterOverflow);
         }
+        if self.limits.foresee && counter.width == 64 && lower.abs().max(upper.abs()).max(step) > 1 << 40 {
+            self.broken_assumption = Some(Assumption::HugeLoopBound);
+        }
         if self.limits.foresee && trips > self.steps_left {
             self.spend(trips)?;
         }

@@ -30,6 +30,8 @@ pub enum Storage {
     /// A global, or something else that lasts for the whole run.
     Static,
     Constant,
+    /// What an unranked memref points to. Equal ones are shared, so none is ever freed.
+    Descriptor,
 }
 
 #[derive(Debug)]

@@ -21,6 +21,10 @@ pub(super) fn model(name: &str) -> Option<Model> {
         "free" | "mlirFree" | "mlirAlignedFree" | "_mlir_memref_to_llvm_free" | "_mlir_free" => {
             |machine, call| match call.bits(0)? {
                 0 => Ok(Word::ZERO),
+                // Lowered code frees the descriptor of an unranked memref that a call has returned.
+                address if machine.memory.allocation(address).is_some_and(|it| it.storage == Storage::Descriptor) => {
+                    Ok(Word::ZERO)
+                }
                 address => machine.memory.free(address, Storage::Heap).map(|()| Word::ZERO),
             }
         }

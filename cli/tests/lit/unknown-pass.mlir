@@ -1,0 +1,2 @@
+// RUN: mlir-opt %s -no-such-pass
+func.func @f() { return }
