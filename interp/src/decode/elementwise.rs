@@ -11,6 +11,14 @@ use crate::fault::{OrMalformed, check_same_shape, well_formed};
 use crate::scalar::{FloatFn, FloatOp, Freedom, Inline, IntFlags, IntFn, IntOp, Kernel};
 use crate::{Fault, Result, ScalarType, Tensor, Value, Word};
 
+/// A kernel that was emitted for `op`.
+pub(crate) struct Application {
+    pub op: referee_ir::OpId,
+    pub kernel: Kernel,
+    pub operands: [Slot; 3],
+    pub out: Slot,
+}
+
 fn instruction(inline: Inline, operands: Operands) -> Instr {
     let function = match inline {
         Inline::F32(FloatOp::Add) => return Instr::AddF32(operands),
@@ -190,6 +198,9 @@ impl<'p> Decoder<'p> {
     /// Runs `kernel` on slots that hold the same number of lanes. `out` must not overlap them.
     pub fn apply(&mut self, kernel: Kernel, operands: &[Slot], out: Slot) -> Result<()> {
         let slots: [Slot; 3] = std::array::from_fn(|at| operands.get(at).copied().unwrap_or(Slot::EMPTY));
+        if let Some(recorded) = &mut self.recorded {
+            recorded.push(Application { op: self.current, kernel: kernel.clone(), operands: slots, out });
+        }
         if let (Some(inline), 1) = (kernel.inline, out.len) {
             let b = if slots[1].len == 0 { self.constant(&[Word::ZERO])? } else { slots[1] };
             self.push(instruction(inline, Operands { a: slots[0].start, b: b.start, out: out.start }));
@@ -202,6 +213,12 @@ impl<'p> Decoder<'p> {
             out.iter_mut().filter(|word| !word.is_defined()).for_each(|word| *word = word.made_by(op));
             Ok(())
         })
+    }
+
+    /// Runs `decode`, and lists the kernels that it applies.
+    pub fn recording<T>(&mut self, decode: impl FnOnce(&mut Self) -> T) -> (T, Vec<Application>) {
+        let outer = self.recorded.replace(Vec::new());
+        (decode(self), std::mem::replace(&mut self.recorded, outer).unwrap_or_default())
     }
 
     /// A narrow `index` is held sign-extended, so that only arithmetic needs to know its width.

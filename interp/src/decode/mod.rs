@@ -11,6 +11,7 @@ use referee_ir::{OpId, Operation, SymbolId, ValueId};
 use rustc_hash::FxHashMap;
 
 pub(crate) use control::Bounds;
+pub(crate) use elementwise::Application;
 use uses::Uses;
 
 use crate::dialects::gpu;
@@ -40,6 +41,7 @@ pub struct Decoder<'p> {
     granted: FxHashMap<OpId, Freedom>,
     current: OpId,
     keeps_operands: bool,
+    recorded: Option<Vec<Application>>,
 }
 
 impl<'p> Decoder<'p> {
@@ -62,6 +64,7 @@ impl<'p> Decoder<'p> {
             granted: FxHashMap::default(),
             current: op.id,
             keeps_operands: false,
+            recorded: None,
         };
         let parameters = gpu::function_attributions(&mut decoder, op, &entry.arguments)?;
         let arguments = decoder.define_all(&entry.arguments[..parameters])?;
@@ -118,7 +121,7 @@ impl<'p> Decoder<'p> {
     }
 
     /// Runs `decode` on behalf of `op`. If it fails, what it emitted gives way to an instruction that fails.
-    fn attempt(&mut self, op: &Operation, decode: impl FnOnce(&mut Self) -> Result<()>) {
+    pub fn attempt(&mut self, op: &Operation, decode: impl FnOnce(&mut Self) -> Result<()>) {
         let (outer, length) = (std::mem::replace(&mut self.current, op.id), self.code.instructions.len());
         if let Err(fault) = decode(self) {
             self.code.instructions.truncate(length);

@@ -3,17 +3,20 @@
 mod affine;
 pub mod analysis_probes;
 mod arith;
+mod bufferization;
 mod builtin;
 mod cf;
 mod combine;
 mod func;
 pub(crate) mod gpu;
 mod index;
+mod linalg;
 mod llvm;
 mod math;
 mod memref;
 mod scalar_ops;
 mod scf;
+mod tensor;
 mod vector;
 
 use crate::table::OpDef;
@@ -22,11 +25,13 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     affine::OPS,
     analysis_probes::OPS,
     arith::OPS,
+    bufferization::OPS,
     builtin::OPS,
     cf::OPS,
     func::OPS,
     gpu::OPS,
     index::OPS,
+    linalg::OPS,
     llvm::aggregates::OPS,
     llvm::arithmetic::OPS,
     llvm::control::OPS,
@@ -35,5 +40,6 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     math::OPS,
     memref::OPS,
     scf::OPS,
+    tensor::OPS,
     vector::print::OPS,
 ];

@@ -16,7 +16,7 @@ use crate::table::{OpDef, declaration, hint, op, yielding};
 use crate::{Layout, Result};
 
 pub const OUT_OF_BOUNDS: &str = "If an index lies outside its dimension, or the buffer is freed.";
-const NEGATIVE_SIZE: &str = "If a size is negative.";
+pub const NEGATIVE_SIZE: &str = "If a size is negative.";
 
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[

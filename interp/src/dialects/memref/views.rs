@@ -79,6 +79,11 @@ impl SliceSlots {
         Ok(SliceSlots { lists, kept })
     }
 
+    /// The slice of `source`, which it must lie within.
+    pub fn view(&self, frame: &Frame, source: &View) -> Result<View> {
+        self.read(frame)?.of(source, &self.kept)
+    }
+
     pub fn read(&self, frame: &Frame) -> Result<Slice> {
         Ok(Slice {
             offsets: frame.indices(&self.lists[0])?,
@@ -128,7 +133,7 @@ fn slice_operands<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<SliceSlo
 
 pub fn subview<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let slots = slice_operands(d, op)?;
-    derive(d, op, move |source, _, frame| slots.read(frame)?.of(&source, &slots.kept))
+    derive(d, op, move |source, _, frame| slots.view(frame, &source))
 }
 
 pub fn reinterpret<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {

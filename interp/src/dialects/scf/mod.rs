@@ -1,6 +1,7 @@
 //! The `scf` dialect.
 
 pub mod parallel;
+mod shared_outputs;
 
 use referee_ir::{Operation, ValueId};
 
@@ -23,7 +24,7 @@ pub static OPS: &[OpDef] = &[
     op("scf.index_switch", "Runs the region whose case equals the operand, else the default.", index_switch).undefined(UNDEFINED_CONDITION),
     op("scf.execute_region", "Runs its region once.", execute_region),
     op("scf.parallel", "Runs its body for each point of a grid, in any order, and reduces what they give.", parallel::parallel).undefined(RACES).latitude(ANY_ORDER),
-    op("scf.forall", "Runs its body for each point of a grid, in any order.", parallel::forall).undefined(RACES),
+    op("scf.forall", "Runs its body for each point of a grid, in any order, and gives the tensors that they insert slices into.", parallel::forall).undefined(RACES),
     op("scf.foreach_thread", "The name of `scf.forall` in MLIR 16.", parallel::forall).undefined(RACES),
     yielding("scf.yield", "Ends a region and hands values to the operation that holds it."),
     yielding("scf.reduce.return", "Gives the combination of a reduction's two arguments."),

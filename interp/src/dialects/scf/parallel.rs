@@ -2,11 +2,12 @@
 
 use referee_ir::{Operation, Region, ValueId};
 
+use super::shared_outputs::{self, SharedOutput};
+use crate::Result;
 use crate::decode::{Bounds, Decoder};
 use crate::exec::{Place, Slot};
 use crate::fault::{OrMalformed, well_formed};
 use crate::memory::Actor;
-use crate::{Fault, Result};
 
 /// Repeats what `body` emits for each point of a grid. It is given the places of the point's coordinates.
 pub fn grid<'p>(
@@ -98,12 +99,15 @@ pub fn forall<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         let ([counts, _], zero, one) = (d.groups(op)?, d.index_constant(0)?, d.index_constant(1)?);
         d.word_slots(counts)?.into_iter().map(|count| Bounds::of_indices(zero, count, one)).collect()
     };
-    if !op.results.is_empty() {
-        return Err(Fault::unsupported("`scf.forall` with shared outputs"));
-    }
     let block = d.block(op, 0)?;
+    let (indices, arguments) = block.arguments.split_at_checked(bounds.len()).or_malformed("an index for each loop")?;
+    well_formed(arguments.len() == op.results.len(), "a result for each shared output")?;
+    let initial = &op.operands[op.operands.len().saturating_sub(arguments.len())..];
+    let outputs = initial.iter().zip(arguments).map(|(&value, &argument)| SharedOutput::begin(d, value, argument));
+    let outputs = outputs.collect::<Result<Vec<_>>>()?;
     grid(d, op, &bounds, &mut |d, point| {
-        d.bind_all(&block.arguments, point)?;
-        d.inline_block(block, |_, _| Ok(()))
-    })
+        d.bind_all(indices, point)?;
+        shared_outputs::iteration(d, block, &outputs)
+    })?;
+    outputs.into_iter().zip(&op.results).try_for_each(|(output, &result)| output.end(d, result))
 }

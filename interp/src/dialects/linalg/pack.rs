@@ -1,0 +1,136 @@
+//! Cutting an array into tiles, and joining them again.
+
+use std::sync::Arc;
+
+use referee_ir::{Operation, ValueId};
+
+use crate::decode::Decoder;
+use crate::dialects::tensor::operands::{Destination, Source};
+use crate::dialects::tensor::slices::block_of;
+use crate::exec::{Frame, Slot};
+use crate::fault::{OrMalformed, check_equal, check_index, check_positive, well_formed};
+use crate::{Indices, Result, Shape, View, Word};
+
+pub const BAD_TILES: &str =
+    "If the output is not just the tiles that cover the source, or a tile is partial and there is no padding value.";
+pub const TOO_FEW_TILES: &str = "If the tiles are not of the stated size, or do not cover the output.";
+
+struct Tiling {
+    /// For each dimension of the plain side, the dimension of the packed side that counts its tiles.
+    outer: Vec<usize>,
+    /// The plain dimension that each dimension of a tile lies along.
+    inner: Vec<usize>,
+    tiles: Vec<Slot>,
+    element_words: usize,
+}
+
+/// A packed array as the plain one that its tiles make up.
+struct Joined {
+    /// Its elements in the plain order.
+    window: View,
+    shape: Shape,
+    /// The size of a tile along each plain dimension.
+    tile: Indices,
+}
+
+impl Tiling {
+    fn new(d: &mut Decoder, op: &Operation, plain: ValueId, packed: ValueId, dynamic: &[ValueId]) -> Result<Tiling> {
+        let rank = d.rank(plain)?;
+        let order = op.integers("outer_dims_perm").filter(|order| !order.is_empty());
+        let order = order.unwrap_or_else(|| (0..rank as i64).collect());
+        let outer = (0..rank as i64).map(|axis| order.iter().position(|&it| it == axis)).collect::<Option<_>>();
+        let inner: Vec<_> = op.integers("inner_dims_pos").into_iter().flatten().map(|axis| axis as usize).collect();
+        let tiles = d.mixed(op, "static_inner_tiles", dynamic)?;
+        let is_axis = |(at, axis): (usize, &usize)| *axis < rank && !inner[..at].contains(axis);
+        well_formed(
+            (order.len(), tiles.len(), d.rank(packed)?) == (rank, inner.len(), rank + inner.len())
+                && inner.iter().enumerate().all(is_axis)
+                && d.ty(plain).element() == d.ty(packed).element(),
+            "tiles that fit both types",
+        )?;
+        Ok(Tiling {
+            outer: outer.or_malformed("a permutation")?,
+            inner,
+            tiles,
+            element_words: d.element_layout(plain)?.words,
+        })
+    }
+
+    fn join(&self, frame: &Frame, packed: &[usize]) -> Result<Joined> {
+        let whole = View::contiguous(0, &packed.iter().map(|&size| size as i64).collect::<Indices>());
+        let window = View::contiguous(0, &[]);
+        let mut joined = Joined { window, shape: Shape::new(), tile: Indices::new() };
+        for (axis, &outer) in self.outer.iter().enumerate() {
+            let (mut parts, mut tile) = (vec![outer], 1);
+            if let Some(position) = self.inner.iter().position(|&tiled| tiled == axis) {
+                tile = check_positive("the size of a tile", frame.index(self.tiles[position])?)?;
+                parts.push(self.outer.len() + position);
+                check_equal("the size of a tile", tile, whole.sizes[parts[1]])?;
+            }
+            joined.window.sizes.extend(parts.iter().map(|&part| whole.sizes[part]));
+            joined.window.strides.extend(parts.iter().map(|&part| whole.strides[part]));
+            joined.shape.push(packed[outer].saturating_mul(tile as usize));
+            joined.tile.push(tile);
+        }
+        Ok(joined)
+    }
+}
+
+pub fn pack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
+    let [&[plain], &[packed], padding, tiles] = d.groups(op)? else {
+        return None.or_malformed("a source and an output");
+    };
+    let (tiling, padding) =
+        (Tiling::new(d, op, plain, packed, tiles)?, padding.first().map(|&it| d.slot(it)).transpose()?);
+    well_formed(padding.is_none_or(|slot| slot.len as usize == tiling.element_words), "padding of the element type")?;
+    // Releases before 22 allow whole tiles of padding; where the sizes are static, the verifier has ruled.
+    let (sizes, counts) = (d.ty(plain).shape().unwrap_or_default(), d.ty(packed).shape().unwrap_or_default());
+    let is_static: Vec<_> =
+        sizes.iter().zip(&tiling.outer).map(|(size, &outer)| size.and(counts[outer]).is_some()).collect();
+    let has_static_tiles = tiles.is_empty();
+    let (source, destination) = (Source::new(d, plain)?, Destination::new(d, op, packed)?);
+    d.emit(move |machine, frame| {
+        let source = source.read(machine, frame)?;
+        destination.write(machine, frame, |machine, frame, shape| {
+            let joined = tiling.join(frame, shape)?;
+            for (axis, &size) in source.shape.iter().enumerate() {
+                let (needed, count) = (size.div_ceil(joined.tile[axis] as usize), shape[tiling.outer[axis]]);
+                if count < needed || !(is_static[axis] && has_static_tiles) {
+                    check_equal("the number of tiles", needed as i64, count as i64)?;
+                }
+                if padding.is_none() {
+                    check_equal("the size that is packed without padding", joined.shape[axis] as i64, size as i64)?;
+                }
+            }
+            let filler = padding.map_or_else(|| vec![Word::ZERO; tiling.element_words], |slot| frame[slot].to_vec());
+            let (mut padded, mut packed) =
+                (machine.filled(joined.shape, &filler)?, machine.filled(shape.clone(), &filler)?);
+            padded.paste(&block_of(&padded, &[], source.sizes()), &source.words, tiling.element_words)?;
+            packed.paste(&joined.window, &padded.words, tiling.element_words)?;
+            Ok(Arc::new(packed))
+        })
+    })
+}
+
+pub fn unpack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
+    let [packed, plain, ref tiles @ ..] = op.operands[..] else { return None.or_malformed("a source and an output") };
+    let tiling = Tiling::new(d, op, plain, packed, tiles)?;
+    let (source, destination) = (Source::new(d, packed)?, Destination::new(d, op, plain)?);
+    d.emit(move |machine, frame| {
+        let source = source.read(machine, frame)?;
+        destination.write(machine, frame, |machine, frame, shape| {
+            let joined = tiling.join(frame, &source.shape)?;
+            for (axis, (&size, &covered)) in shape.iter().zip(&joined.shape).enumerate() {
+                if !tiling.inner.contains(&axis) {
+                    check_equal("a size", covered as i64, size as i64)?;
+                } else if size > 0 {
+                    check_index(axis, (size as i64 - 1) / joined.tile[axis], source.shape[tiling.outer[axis]] as i64)?;
+                }
+            }
+            let mut padded = machine.cut(&source, &joined.window, tiling.element_words)?;
+            padded.shape = joined.shape;
+            let window = block_of(&padded, &[], shape.iter().map(|&size| size as i64).collect());
+            machine.cut(&padded, &window, tiling.element_words).map(Arc::new)
+        })
+    })
+}

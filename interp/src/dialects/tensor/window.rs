@@ -1,0 +1,89 @@
+//! Moves the elements of tensors. A window is a [`View`] whose offset and strides count a tensor's elements.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::fault::{check_index, check_same_shape};
+use crate::{Indices, Machine, Result, Shape, Tensor, View, Word, for_each_index};
+
+impl Tensor {
+    pub(crate) fn sizes(&self) -> Indices {
+        self.shape.iter().map(|&size| size as i64).collect()
+    }
+
+    /// The window onto all of it.
+    pub(crate) fn window(&self) -> View {
+        View::contiguous(0, &self.sizes())
+    }
+
+    /// The words of one element, with each index checked against its dimension.
+    #[inline]
+    pub(crate) fn words_of(&self, indices: &[i64], element_words: usize) -> Result<Range<usize>> {
+        let mut element = 0;
+        for (axis, (&index, &size)) in indices.iter().zip(&self.shape).enumerate() {
+            check_index(axis, index, size as i64)?;
+            element = element * size + index as usize;
+        }
+        Ok(element * element_words..(element + 1) * element_words)
+    }
+
+    /// Overwrites the elements in `window`, which must lie within this tensor.
+    pub(crate) fn paste(&mut self, window: &View, mut words: &[Word], element_words: usize) -> Result<()> {
+        for_each_run(window, element_words, |run| {
+            self.words[run.clone()].copy_from_slice(words.split_off(..run.len()).unwrap_or_default())
+        })
+    }
+
+    /// Appends the elements in `window`, which must lie within this tensor.
+    pub(crate) fn copy_out(&self, window: &View, element_words: usize, words: &mut Vec<Word>) -> Result<()> {
+        for_each_run(window, element_words, |run| words.extend_from_slice(&self.words[run]))
+    }
+}
+
+/// Visits the words of `window` in its row-major order, in runs of adjacent ones.
+fn for_each_run(window: &View, element_words: usize, mut visit: impl FnMut(Range<usize>)) -> Result<()> {
+    let (shape, mut outer, mut run) = (window.shape(), window.rank(), 1);
+    if shape.contains(&0) {
+        return Ok(());
+    }
+    while outer > 0 && (shape[outer - 1] == 1 || window.strides[outer - 1] == run as i64) {
+        outer -= 1;
+        run *= shape[outer];
+    }
+    for_each_index(&shape[..outer], |index| {
+        let first = window.offset + index.iter().zip(&window.strides).map(|(at, stride)| at * stride).sum::<i64>();
+        visit(first as usize * element_words..(first as usize + run) * element_words);
+        Ok(())
+    })
+}
+
+impl Machine<'_> {
+    /// A tensor whose elements are all `element`.
+    pub(crate) fn filled(&mut self, shape: Shape, element: &[Word]) -> Result<Tensor> {
+        let count = self.reserve(&shape, element.len())? / element.len().max(1);
+        Ok(Tensor { shape, words: element.repeat(count) })
+    }
+
+    /// The elements of `tensor` in `window`.
+    pub(crate) fn cut(&mut self, tensor: &Tensor, window: &View, element_words: usize) -> Result<Tensor> {
+        let mut words = Vec::with_capacity(self.reserve(&window.shape(), element_words)?);
+        tensor.copy_out(window, element_words, &mut words)?;
+        Ok(Tensor { shape: window.shape(), words })
+    }
+
+    /// Overwrites `window` of `target` with `source`, which must have the window's shape.
+    pub(crate) fn paste(&mut self, target: &mut Tensor, window: &View, source: &Tensor, words: usize) -> Result<()> {
+        check_same_shape(&window.shape(), &source.shape)?;
+        self.spend(source.words.len() as u64)?;
+        target.paste(window, &source.words, words)
+    }
+
+    /// `tensor` to change in place. It is copied only if another value shares it.
+    #[inline]
+    pub(crate) fn unshared<'t>(&mut self, tensor: &'t mut Arc<Tensor>) -> Result<&'t mut Tensor> {
+        if Arc::strong_count(tensor) > 1 {
+            self.reserve(&[tensor.words.len()], 1)?;
+        }
+        Ok(Arc::make_mut(tensor))
+    }
+}
