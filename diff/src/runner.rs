@@ -40,7 +40,9 @@ impl Interface {
         for (id, symbol) in used.iter().map(|&id| (id, symbols.get(id))) {
             if let Some(declared) = symbol.op.signature().filter(|_| program.is_declared_only(id)) {
                 declarations.insert(symbol.name.into(), declared);
-            } else if matches!(&*symbol.op.name, "memref.global" | "llvm.mlir.global") && !symbol.op.flag("constant") {
+            } else if matches!(&*symbol.op.name, "memref.global" | "llvm.mlir.global" | "tosa.variable")
+                && !symbol.op.flag("constant")
+            {
                 let Some(ty) =
                     symbol.op.attribute("type").or(symbol.op.attribute("global_type")).and_then(|ty| ty.as_type())
                 else {
@@ -49,6 +51,8 @@ impl Interface {
                 // A global pointer is observed as its address, and not as the bytes behind it.
                 let ty = if Port::new(ty, vscale)?.kind == PortKind::Pointer {
                     TypeKind::Tuple(vec![ty.clone()]).into()
+                } else if let Some(shape) = symbol.op.integers("var_shape") {
+                    referee_ir::Type::tensor(shape.into_iter().map(Some), ty.clone())
                 } else {
                     ty.clone()
                 };

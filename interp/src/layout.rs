@@ -106,7 +106,9 @@ impl Layout {
                     Layout::structure(fields.iter().map(of).collect::<Result<_>>()?, *packed)
                 }
                 Some(LlvmType::Vector(vector)) => Layout::of_vector(vector, vscale),
-                _ => Layout::of_spirv(ty).unwrap_or(Ok(Layout::scalar(ScalarType::Opaque))),
+                _ => Layout::of_spirv(ty)
+                    .or_else(|| crate::dialects::tosa::layout(ty).map(Ok))
+                    .unwrap_or(Ok(Layout::scalar(ScalarType::Opaque))),
             },
             TypeKind::Integer { .. } | TypeKind::Tensor(_) => {
                 Err(Fault::unsupported(format_args!("the type {ty} in this place")))

@@ -88,6 +88,14 @@ impl<'m> SymbolTable<'m> {
         let (mut paths, mut seen) = (Vec::new(), FxHashSet::default());
         let attributes = self.get(user).op.descendants().flat_map(Operation::all_attributes);
         attributes.for_each(|(_, attribute)| collect(attribute, &mut paths));
-        paths.into_iter().filter_map(|path| self.resolve(user, path)).filter(|&id| seen.insert(id)).collect()
+        // TOSA names its variables by strings.
+        let accesses = self.get(user).op.descendants().filter(|op| op.name.starts_with("tosa.variable_"));
+        let variables = accesses.filter_map(|op| self.resolve(user, &[op.string("name")?.into()]));
+        paths
+            .into_iter()
+            .filter_map(|path| self.resolve(user, path))
+            .chain(variables)
+            .filter(|&id| seen.insert(id))
+            .collect()
     }
 }

@@ -7,6 +7,8 @@ mod bufferization;
 mod builtin;
 mod cf;
 mod combine;
+mod complex;
+mod estimate;
 mod func;
 pub(crate) mod gpu;
 mod index;
@@ -17,6 +19,7 @@ mod memref;
 mod scalar_ops;
 mod scf;
 mod tensor;
+pub(crate) mod tosa;
 mod vector;
 
 use crate::table::OpDef;
@@ -28,6 +31,7 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     bufferization::OPS,
     builtin::OPS,
     cf::OPS,
+    complex::OPS,
     func::OPS,
     gpu::OPS,
     index::OPS,
@@ -41,5 +45,6 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     memref::OPS,
     scf::OPS,
     tensor::OPS,
+    tosa::OPS,
     vector::print::OPS,
 ];

@@ -21,7 +21,7 @@ impl Machine<'_> {
             Some(memref) => {
                 Ok((self.program.layout(&memref.element)?, ty.static_shape().or_malformed("a static shape")?))
             }
-            None => Ok((self.program.layout(ty)?, Vec::new())),
+            None => Ok((self.program.layout(ty)?, global.integers("var_shape").unwrap_or_default())),
         }
     }
 

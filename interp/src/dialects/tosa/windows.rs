@@ -1,0 +1,232 @@
+//! Convolutions and pools. An input is batches, then its spatial dimensions, then channels.
+
+use referee_ir::Operation;
+
+use super::element::{Element, Int, on_words, require};
+use super::operands::{Input, all_sizes, attribute_list, emit, position, read, sizes, tabulate, zero_point};
+use super::quantised::{Scaling, apply_scale};
+use super::reductions::Accumulator;
+use crate::decode::Decoder;
+use crate::fault::{check_equal, check_index, check_positive, check_size};
+use crate::scalar::{FloatOp, Freedom, Latitude};
+use crate::{Indices, Machine, Result, Shape, Tensor, Word, for_each_index};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Convolution {
+    /// With this many spatial dimensions. With none, it is a fully connected layer.
+    Plain(usize),
+    Depthwise,
+    Transposed,
+}
+
+/// How a window moves along one spatial dimension.
+struct Sweep {
+    before: i64,
+    after: i64,
+    stride: i64,
+    dilation: i64,
+    is_transposed: bool,
+}
+
+impl Sweep {
+    fn all(op: &Operation, rank: usize, is_transposed: bool) -> Result<Vec<Sweep>> {
+        let sweep = |axis: usize| {
+            let pad = attribute_list(op, if is_transposed { "out_pad" } else { "pad" }, 2 * rank)?;
+            let dilation =
+                if op.attribute("dilation").is_some() { attribute_list(op, "dilation", rank)?[axis] } else { 1 };
+            pad.iter()
+                .filter(|_| !is_transposed)
+                .try_for_each(|&amount| check_size("the padding", amount).map(drop))?;
+            Ok(Sweep {
+                before: pad[2 * axis],
+                after: pad[2 * axis + 1],
+                stride: check_positive("a stride", attribute_list(op, "stride", rank)?[axis])?,
+                dilation: check_positive("a dilation", dilation)?,
+                is_transposed,
+            })
+        };
+        (0..rank).map(sweep).collect()
+    }
+
+    fn output_size(&self, input: i64, kernel: i64) -> Result<i64> {
+        let padding = self.before + self.after;
+        if self.is_transposed {
+            let least = self.before.min(self.after);
+            require(least > -kernel, "the padding", least.into(), "above the negated size of the kernel")?;
+            return Ok((input - 1) * self.stride + padding + kernel);
+        }
+        let reach = (kernel - 1) * self.dilation;
+        // Said as an index, so that a dynamic size can be grown to fit.
+        check_index(1, (reach - padding).max(0), input)?;
+        Ok((input - 1 + padding - reach) / self.stride + 1)
+    }
+
+    /// The input position that an output position and a kernel position meet, unless it is padding.
+    fn source(&self, output: i64, tap: i64, input: i64) -> Option<i64> {
+        let at = if self.is_transposed {
+            Some(output - self.before - tap).filter(|spread| spread % self.stride == 0)? / self.stride
+        } else {
+            output * self.stride - self.before + tap * self.dilation
+        };
+        (0..input).contains(&at).then_some(at)
+    }
+}
+
+/// A kernel's sizes, moved over an input.
+struct Window<'a> {
+    sweeps: &'a [Sweep],
+    input: &'a [i64],
+    kernel: &'a [i64],
+}
+
+impl Window<'_> {
+    fn output_sizes(&self, channels: i64) -> Result<Vec<i64>> {
+        let spatial = self.sweeps.iter().zip(&self.input[1..]).zip(self.kernel);
+        let spatial = spatial.map(|((sweep, &input), &kernel)| sweep.output_size(input, kernel));
+        [Ok(self.input[0])].into_iter().chain(spatial).chain([Ok(channels)]).collect()
+    }
+
+    /// Visits each position of the kernel, with the input's index under it (but for the channel) unless that is padding.
+    fn each_tap(&self, output: &[i64], mut visit: impl FnMut(&[i64], Option<Indices>) -> Result<()>) -> Result<()> {
+        for_each_index(&self.kernel.iter().map(|&size| size as usize).collect::<Shape>(), |tap| {
+            let spatial = self.sweeps.iter().enumerate();
+            let spatial = spatial.map(|(axis, sweep)| sweep.source(output[axis + 1], tap[axis], self.input[axis + 1]));
+            visit(tap, [Some(output[0])].into_iter().chain(spatial).collect())
+        })
+    }
+}
+
+pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()> {
+    let rank = if let Convolution::Plain(rank) = kind { rank } else { 2 };
+    let sweeps = Sweep::all(op, rank, kind == Convolution::Transposed)?;
+    let (from, weighted, to) = (Element::operand(d, op, 0)?, Element::operand(d, op, 1)?, Element::result(d, op)?);
+    let (accumulator, finish) = (Accumulator::of(d, op, to)?, Accumulator::new(d, to)?);
+    let narrow = accumulator.element.convert(to, Freedom::REORDER);
+    let convert_bias = Element::operand(d, op, 2)?.convert(to, Freedom::REORDER);
+    let inputs = [
+        Input::operand(d, op, 0)?,
+        Input::operand(d, op, 1)?,
+        Input::operand(d, op, 2)?,
+        Input::number(d, op, 3, "input_zp")?,
+        Input::number(d, op, 4, "weight_zp")?,
+    ];
+    emit(d, op, inputs, move |machine, [input, weights, bias, input_zp, weight_zp]| {
+        let (own, filter, [biases]) = (all_sizes(&input), all_sizes(&weights), sizes(&bias)?);
+        [&own, &filter].iter().try_for_each(|sizes| check_equal("the rank", rank as i64 + 2, sizes.len() as i64))?;
+        let (kernel, depth, channels) = match kind {
+            Convolution::Depthwise => (&filter[..2], filter[2], filter[2] * filter[3]),
+            _ => (&filter[1..=rank], filter[rank + 1], filter[0]),
+        };
+        check_equal("the number of input channels", depth, own[rank + 1])?;
+        check_equal("the number of biases", if biases == 1 { 1 } else { channels }, biases)?;
+        let input = accumulator.widen(machine, input, from, &input_zp)?;
+        let weights = accumulator.widen(machine, weights, weighted, &weight_zp)?;
+        let window = Window { sweeps: &sweeps, input: &own, kernel };
+        // An implementation may multiply by the zeros of the padding, which matters if a weight is not finite.
+        let multiplies_padding = machine.latitude.coin() == (kind == Convolution::Transposed);
+        let zeros = vec![Word::ZERO; depth as usize];
+        tabulate(machine, &window.output_sizes(channels)?, |machine, index| {
+            let (channel, mut sum) = (index[rank + 1], accumulator.element.empty_sum(&mut machine.latitude));
+            window.each_tap(index, |tap, source| {
+                machine.spend(1)?;
+                let values = match source {
+                    Some(source) => &input.words[position(&input, source.into_iter().chain([0]))?..][..zeros.len()],
+                    None if multiplies_padding => &zeros[..],
+                    None => return Ok(()),
+                };
+                let (values, first_weight) = if kind == Convolution::Depthwise {
+                    let (plane, copy) = (channel / filter[3], channel % filter[3]);
+                    (&values[plane as usize..][..1], position(&weights, [tap[0], tap[1], plane, copy])?)
+                } else {
+                    (values, position(&weights, [channel].into_iter().chain(tap.iter().copied()).chain([0]))?)
+                };
+                let pairs = values.iter().copied().zip(weights.words[first_weight..].iter().copied());
+                accumulator.dot(machine, sum, pairs).map(|more| sum = more)
+            })?;
+            let (latitude, bias) = (&mut machine.latitude, read(&bias, [channel.min(biases - 1)])?);
+            let (sum, bias) = (on_words(&narrow, latitude, sum, sum)?, on_words(&convert_bias, latitude, bias, bias)?);
+            finish.add(latitude, sum, bias)
+        })
+    })
+}
+
+/// The window of a pool, which must hold an element wherever it stands.
+struct Pool {
+    sweeps: Vec<Sweep>,
+    kernel: Vec<i64>,
+}
+
+impl Pool {
+    fn new(op: &Operation) -> Result<Pool> {
+        let (sweeps, kernel) = (Sweep::all(op, 2, false)?, attribute_list(op, "kernel", 2)?);
+        for (sweep, &size) in sweeps.iter().zip(&kernel) {
+            let most = sweep.before.max(sweep.after);
+            require(most < size, "the padding", most.into(), "below the size of the kernel")?;
+        }
+        Ok(Pool { sweeps, kernel })
+    }
+
+    /// Gives `fold` the elements under each position of the window, without the padding.
+    fn run(
+        &self,
+        machine: &mut Machine,
+        input: &Tensor,
+        fold: impl Fn(&mut Latitude, &[Word]) -> Result<Word>,
+    ) -> Result<Tensor> {
+        let (own, mut elements) = (sizes::<4>(input)?, Vec::new());
+        let window = Window { sweeps: &self.sweeps, input: &own, kernel: &self.kernel };
+        tabulate(machine, &window.output_sizes(own[3])?, |machine, index| {
+            machine.spend((self.kernel[0] * self.kernel[1]) as u64)?;
+            elements.clear();
+            window.each_tap(index, |_, source| {
+                let element = source.map(|source| read(input, source.into_iter().chain([index[3]])));
+                element.transpose().map(|element| elements.extend(element))
+            })?;
+            fold(&mut machine.latitude, &elements)
+        })
+    }
+}
+
+pub fn max_pool(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let (pool, larger) = (Pool::new(op)?, Element::result(d, op)?.extreme(op, true));
+    emit(d, op, [Input::operand(d, op, 0)?], move |machine, [input]| {
+        pool.run(machine, &input, |latitude, elements| {
+            elements[1..].iter().try_fold(elements[0], |best, &word| on_words(&larger, latitude, best, word))
+        })
+    })
+}
+
+/// `sum / count` as the specification has it: by a multiplier of 31 bits and a shift.
+fn integer_mean(sum: i128, count: usize) -> Result<i128> {
+    let bits = count.next_power_of_two().ilog2();
+    apply_scale(sum, (((1 << 30) + 1) << bits) / count as i128, (30 + bits).into(), Scaling::Single)
+}
+
+pub fn average_pool(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let (pool, element) = (Pool::new(op)?, Element::result(d, op)?);
+    let accumulator = Accumulator::of(d, op, element.int().map_or(element, |_| Element::Int(Int::I32)))?;
+    let (wide, freedom) = (accumulator.element, Freedom::APPROXIMATE);
+    let divide = wide.float().and_then(|format| d.float_kernel(FloatOp::Div, format, freedom));
+    let (convert_count, narrow) = (Element::Int(Int::I64).convert(wide, freedom), wide.convert(element, freedom));
+    let inputs =
+        [Input::operand(d, op, 0)?, Input::number(d, op, 1, "input_zp")?, Input::number(d, op, 2, "output_zp")?];
+    emit(d, op, inputs, move |machine, [input, input_zp, output_zp]| {
+        let (input, output_zp) =
+            (accumulator.widen(machine, input, element, &input_zp)?, zero_point(&output_zp, element)?);
+        pool.run(machine, &input, |latitude, elements| {
+            let start = wide.empty_sum(latitude);
+            let sum = elements.iter().try_fold(start, |sum, &word| accumulator.add(latitude, sum, word))?;
+            match element {
+                _ if !sum.is_defined() => Ok(sum),
+                Element::Int(int) => {
+                    Ok(int.wrap(int.clip(integer_mean(wide.int()?.read(sum), elements.len())? + output_zp)))
+                }
+                Element::Float(_) => {
+                    let count = on_words(&convert_count, latitude, Word::new(elements.len() as u64), Word::ZERO)?;
+                    let mean = on_words(divide.as_ref().map_err(Clone::clone)?, latitude, sum, count)?;
+                    on_words(&narrow, latitude, mean, mean)
+                }
+            }
+        })
+    })
+}
