@@ -42,6 +42,8 @@ pub struct Decoder<'p> {
     current: OpId,
     keeps_operands: bool,
     recorded: Option<Vec<Application>>,
+    /// The mask of a `vector.mask`, until the operation inside takes it.
+    pub(crate) outer_mask: Option<ValueId>,
 }
 
 impl<'p> Decoder<'p> {
@@ -65,6 +67,7 @@ impl<'p> Decoder<'p> {
             current: op.id,
             keeps_operands: false,
             recorded: None,
+            outer_mask: None,
         };
         let parameters = gpu::function_attributions(&mut decoder, op, &entry.arguments)?;
         let arguments = decoder.define_all(&entry.arguments[..parameters])?;

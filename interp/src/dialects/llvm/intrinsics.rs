@@ -121,7 +121,7 @@ fn order(d: &mut Decoder, op: &Operation, signed: bool) -> Result<()> {
 }
 
 /// The result is a struct of two members, which `kernels` compute from the operands.
-fn pair(d: &mut Decoder, op: &Operation, kernels: [Kernel; 2]) -> Result<()> {
+pub fn pair(d: &mut Decoder, op: &Operation, kernels: [Kernel; 2]) -> Result<()> {
     let (layout, out) = (d.layout(d.result_type(op, 0)?)?, d.result(op, 0)?);
     let operands = op.operands.iter().map(|&operand| d.slot(operand)).collect::<Result<Vec<_>>>()?;
     kernels.into_iter().enumerate().try_for_each(|(index, kernel)| {

@@ -5,4 +5,7 @@ pub mod arithmetic;
 mod atomics;
 pub mod control;
 pub mod intrinsics;
+pub mod masked;
 pub mod memory;
+pub mod predicated;
+pub mod vectors;
