@@ -34,6 +34,9 @@ pub enum Command {
     /// Run a pipeline, and check the program after each pass
     #[command(after_help = "Example:\n  mlir-referee check f.mlir --opt mlir-opt-22 -- --cse --canonicalize")]
     Check(CheckArguments),
+    /// Read and verify a program, run the built-in lowerings, and print it
+    #[command(after_help = "Example:\n  mlir-referee opt loops.mlir --lower-affine -o lowered.mlir")]
+    Opt(crate::commands::OptArguments),
     /// Check folders of lit tests, each by its own RUN lines
     #[command(after_help = "Example:\n  mlir-referee suite test/Dialect/Arith --opt mlir-opt-22 --mutate bake-inputs")]
     Suite(crate::suite::SuiteArguments),
@@ -121,7 +124,7 @@ pub struct SearchArguments {
 
 #[derive(Args)]
 pub struct ToolArguments {
-    /// An mlir-opt or another *-opt tool. Passes default to $MLIR_OPT, then the newest mlir-opt on the PATH
+    /// An mlir-opt, another *-opt tool, or `builtin`. Passes default to $MLIR_OPT, then the newest mlir-opt on the PATH
     #[arg(long, value_name = "TOOL")]
     pub opt: Option<OsString>,
     /// The longest that one run of the tool may take

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use referee_diff::Argument;
-use referee_ir::{Module, ReadOptions};
+use referee_ir::{Module, Position, ReadError, ReadOptions};
+use referee_passes::builtin::{self, Diagnostic};
 use referee_passes::{Flags, Source, Tool};
 
 use crate::arguments::ReadingLimits;
@@ -53,14 +54,18 @@ pub fn reading_flags() -> Flags {
     Flags::new(["--allow-unregistered-dialect"])
 }
 
-/// The program in `source`, as `tool` reads it or else as we do.
+/// The program in `source`, as `tool` reads it or else as we read and verify it.
 pub fn module(source: &Source, tool: Option<&Tool>) -> Result<Module, Error> {
-    match tool {
+    match tool.filter(|tool| !tool.is_builtin()) {
         Some(tool) => tool.read(source, &reading_flags())?.map_err(|failure| {
             Error::Refused(if failure.messages.is_empty() { failure.summary } else { failure.messages })
         }),
-        None => referee_ir::read_with(&String::from_utf8_lossy(&source.bytes), &source.name, &read_options())
-            .map_err(|error| Error::Syntax { error, file: Box::new(source.clone()) }),
+        None => builtin::read(source, &source.chunks(false)[0], &read_options()).map_err(
+            |Diagnostic { position, message, .. }| {
+                let position = position.unwrap_or(Position { file: source.name.clone(), line: 1, column: 1 });
+                Error::Syntax { error: ReadError { position, message }, file: Box::new(source.clone()) }
+            },
+        ),
     }
 }
 

@@ -32,6 +32,7 @@ fn main() -> ExitCode {
     });
     let run = || match &command {
         Command::Run(arguments) => commands::run(arguments),
+        Command::Opt(arguments) => commands::opt(arguments),
         Command::Diff(arguments) => commands::diff(arguments),
         Command::Check(arguments) => commands::check(arguments),
         Command::Suite(arguments) => suite::suite(arguments),

@@ -20,6 +20,7 @@ mod print;
 mod read;
 mod symbols;
 mod types;
+mod verify;
 
 pub use attribute::{Attribute, AttributeKind, DialectText, Dictionary, StridedLayout};
 pub use elements::Elements;
@@ -31,6 +32,7 @@ pub use print::{PrintOptions, print};
 pub use read::{ReadError, ReadOptions, read, read_attribute, read_type, read_with};
 pub use symbols::{Symbol, SymbolId, SymbolTable};
 pub use types::{Dimension, FunctionType, MemRefType, Signedness, TensorType, Type, TypeKind, VectorType};
+pub use verify::{VerifyError, verify};
 
 /// A cheaply cloned identifier.
 pub type Name = std::sync::Arc<str>;

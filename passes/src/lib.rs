@@ -2,6 +2,7 @@
 //!
 //! Input goes to the tool on its standard input and stages come back on its error stream, so no file is written.
 
+pub mod builtin;
 mod dumps;
 mod failure;
 mod flags;

@@ -9,7 +9,7 @@ use referee_ir::dialects::versions::needs_release;
 use referee_ir::{Module, Position, PrintOptions, ReadOptions, Release};
 
 use crate::process::{self, Finished};
-use crate::{Error, Flags, Source};
+use crate::{Error, Flags, Source, builtin};
 
 /// What the tool calls its standard input, and a chunk of that before MLIR 22.
 const STDIN: &str = "<stdin>";
@@ -39,14 +39,14 @@ pub struct Tool {
 }
 
 impl Tool {
-    /// A path, or a name on the `PATH`.
+    /// A path, or a name on the `PATH`, or `builtin` for our own passes.
     pub fn new(program: impl Into<OsString>, limits: ToolLimits) -> Tool {
         Tool { program: program.into(), limits, reading: ReadOptions::default(), release: OnceLock::new() }
     }
 
-    /// `$MLIR_OPT`, else `mlir-opt`, else the newest `mlir-opt-NN` on the `PATH`.
+    /// `$MLIR_OPT`, else `mlir-opt`, else the newest `mlir-opt-NN` on the `PATH`. Never the built-in passes.
     pub fn find(limits: ToolLimits) -> Result<Tool, Error> {
-        let named = std::env::var_os("MLIR_OPT").filter(|name| !name.is_empty());
+        let named = std::env::var_os("MLIR_OPT").filter(|name| !name.is_empty() && name != builtin::NAME);
         named
             .or_else(|| Tool::installed().pop().map(Into::into))
             .map(|program| Tool::new(program, limits))
@@ -68,6 +68,11 @@ impl Tool {
         self.program.to_string_lossy().into_owned()
     }
 
+    /// Whether this stands for the built-in passes, which need no process.
+    pub fn is_builtin(&self) -> bool {
+        self.program == builtin::NAME
+    }
+
     pub(crate) fn run<'a>(
         &self,
         arguments: impl IntoIterator<Item = &'a str>,
@@ -79,6 +84,9 @@ impl Tool {
 
     /// The MLIR release that the tool says it is built on.
     pub fn release(&self) -> Option<Release> {
+        if self.is_builtin() {
+            return None;
+        }
         *self.release.get_or_init(|| {
             let banner = self.run(["--version"], &[]).ok()?.stdout;
             banner.split("LLVM version ").nth(1)?.split('.').next()?.parse().ok().map(Release)
@@ -116,6 +124,9 @@ impl Tool {
     /// `module` in the tool's custom syntax; `None` if the tool will not have it.
     pub fn print_custom(&self, module: &Module, flags: &Flags) -> Option<String> {
         let text = referee_ir::print(module, &PrintOptions::default());
+        if self.is_builtin() {
+            return None;
+        }
         let run = self
             .run(flags.reading.iter().map(String::as_str).chain(["--mlir-print-local-scope"]), text.as_bytes())
             .ok()?;

@@ -7,7 +7,7 @@ use referee_ir::{Module, PrintOptions};
 
 use crate::dumps::{self, End, PassRun};
 use crate::process::Finished;
-use crate::{Chunk, Error, Failure, FailureKind, Flags, Source, Stage, Tool, stages};
+use crate::{Chunk, Error, Failure, FailureKind, Flags, Source, Stage, Tool, builtin, stages};
 
 const GENERIC: [&str; 3] = ["--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-disable-threading"];
 const DUMPS: [&str; 2] = ["--mlir-print-ir-before-all", "--mlir-print-ir-after-all"];
@@ -33,6 +33,9 @@ fn strings(words: &[String]) -> impl Iterator<Item = &str> {
 impl Tool {
     /// Has the tool read `source`, with no pass.
     pub fn read(&self, source: &Source, flags: &Flags) -> Result<Result<Module, Failure>, Error> {
+        if self.is_builtin() {
+            return Ok(builtin::read(source, &source.chunks(false)[0], &self.reading).map_err(Failure::from));
+        }
         let run = self.run(strings(&flags.reading).chain(GENERIC), &source.bytes)?;
         if run.succeeded() { self.parse(&run.stdout, source).map(Ok) } else { Ok(Err(self.refusal(&run, source))) }
     }
@@ -43,7 +46,10 @@ impl Tool {
 
     /// One trace for each chunk of `source`.
     pub fn trace(&self, source: &Source, flags: &Flags) -> Result<Vec<Trace>, Error> {
-        let traces = self.trace_chunks(source, &source.chunks(flags.split_input), flags)?;
+        let traces = match self.is_builtin() {
+            true => builtin::trace(source, flags, &self.reading)?,
+            false => self.trace_chunks(source, &source.chunks(flags.split_input), flags)?,
+        };
         let Some(next) = &flags.then else { return Ok(traces) };
         traces.into_par_iter().map(|trace| self.continued(trace, source, next)).collect()
     }

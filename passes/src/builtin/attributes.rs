@@ -1,0 +1,39 @@
+//! Short ways to make attributes.
+
+use referee_ir::{Attribute, AttributeKind, Elements, Type};
+
+pub fn integer(width: u32, value: i64) -> Attribute {
+    Attribute::integer(value, Type::integer(width))
+}
+
+/// `array<iN: ...>`.
+pub fn array(width: u32, values: impl IntoIterator<Item = i64>) -> Option<Attribute> {
+    let values = Vec::from_iter(values);
+    let ty = Type::tensor([Some(values.len() as i64)], Type::integer(width));
+    Some(AttributeKind::DenseArray(Elements::from_integers(ty, &values)?).into())
+}
+
+/// The number with these two's complement bytes, low byte first, in a scalar or in each lane of a vector.
+fn of_bytes(ty: &Type, bytes: &[u8]) -> Option<Attribute> {
+    let width = ty.element().bit_width()?;
+    let mut bytes = bytes.get(..width.div_ceil(8) as usize)?.to_vec();
+    *bytes.last_mut()? &= 0xff >> (width.next_multiple_of(8) - width);
+    Some(AttributeKind::Dense(Elements::new(ty.clone(), &bytes)?).into())
+}
+
+/// An integer of type `ty`, or a vector of that integer.
+pub fn int_of(ty: &Type, value: i128) -> Option<Attribute> {
+    match ty.as_vector() {
+        Some(_) => of_bytes(ty, &value.to_le_bytes()),
+        None => ty.bit_width().filter(|&width| width <= 128).map(|_| Attribute::integer(value, ty.clone())),
+    }
+}
+
+/// A float of type `ty`, or a vector of that float.
+pub fn float_of(ty: &Type, value: f64) -> Option<Attribute> {
+    let bits = ty.element().as_float()?.from_f64(value)?;
+    match ty.as_vector() {
+        Some(_) => of_bytes(ty, &bits.to_le_bytes()),
+        None => Some(AttributeKind::Float { bits, ty: ty.clone() }.into()),
+    }
+}
