@@ -1,4 +1,4 @@
-//! How SPIR-V's types lie in memory: at their stated offsets and strides, or else as LLVM's would.
+//! How SPIR-V's types lie in memory: at their stated offsets and strides, or else packed, as lowering to LLVM does.
 
 use std::sync::Arc;
 
@@ -44,16 +44,12 @@ fn structure(members: &[Member]) -> Result<Layout> {
         return Err(Fault::unsupported("a matrix with a layout of its own"));
     }
     let layouts = members.iter().map(|member| Layout::of(&member.ty, 1)).collect::<Result<Vec<_>>>()?;
-    let natural = Layout::structure(layouts.clone(), false)?;
+    let packed = Layout::structure(layouts.clone(), true)?;
     let Some(offsets) = members.iter().map(|member| member.offset).collect::<Option<Vec<_>>>() else {
-        return Ok(natural);
+        return Ok(packed);
     };
     let fields: Arc<[Field]> =
         offsets.into_iter().zip(layouts).map(|(offset, layout)| Field { offset: offset as u64, layout }).collect();
     let end = fields.iter().map(|field| field.offset + field.layout.size).max().unwrap_or(0);
-    Ok(Layout {
-        size: bounded(end.checked_next_multiple_of(natural.align))?,
-        kind: LayoutKind::Struct(fields),
-        ..natural
-    })
+    Ok(Layout { size: bounded(Some(end))?, kind: LayoutKind::Struct(fields), ..packed })
 }

@@ -22,7 +22,7 @@ pub static OPS: &[OpDef] = &[
 fn cast<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let types = |d: &Decoder<'p>, values: &[ValueId]| values.iter().map(|&value| d.ty(value)).collect::<Vec<_>>();
     let (from, to) = (types(d, &op.operands), types(d, &op.results));
-    if convert(d, op).is_ok() {
+    if super::spirv::casts::unrealized(d, op).unwrap_or_else(|| convert(d, op)).is_ok() {
         return Ok(());
     }
     // A round trip through types whose relation we do not know gives back what went in.

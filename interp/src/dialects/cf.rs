@@ -43,6 +43,7 @@ pub fn switch<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let layout = Layout::array(d.layout(d.operand_type(op, 0)?)?, counts.len())?;
     let words = op
         .attribute("case_values")
+        .or(op.attribute("literals"))
         .map_or(Ok(Vec::new()), |values| constant_words(d.program.module, values, &layout))?;
     let cases: Box<[_]> = words.chunks(value.len.max(1) as usize).map(|case| (Box::from(case), d.label())).collect();
     let labels: Vec<_> = cases.iter().map(|(_, label)| *label).collect();

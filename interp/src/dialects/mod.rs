@@ -18,6 +18,7 @@ mod math;
 mod memref;
 mod scalar_ops;
 mod scf;
+pub(crate) mod spirv;
 mod tensor;
 pub(crate) mod tosa;
 mod vector;
@@ -47,6 +48,16 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     math::OPS,
     memref::OPS,
     scf::OPS,
+    spirv::arithmetic::OPS,
+    spirv::casts::OPS,
+    spirv::composites::OPS,
+    spirv::control::OPS,
+    spirv::exchanges::OPS,
+    spirv::extended::OPS,
+    spirv::globals::OPS,
+    spirv::groups::OPS,
+    spirv::matrices::OPS,
+    spirv::memory::OPS,
     tensor::OPS,
     tosa::OPS,
     vector::OPS,

@@ -1,5 +1,6 @@
 //! Globals, which get their memory and initial value when first used.
 
+use referee_ir::dialects::spirv;
 use referee_ir::{AttributeKind, Operation, SymbolId};
 
 use super::Machine;
@@ -17,6 +18,7 @@ impl Machine<'_> {
             .or(global.attribute("global_type"))
             .and_then(|ty| ty.as_type())
             .or_malformed("a global")?;
+        let ty = &spirv::sized_pointee(ty).filter(|_| global.dialect() == "spirv").unwrap_or(ty.clone());
         match ty.as_memref() {
             Some(memref) => {
                 Ok((self.program.layout(&memref.element)?, ty.static_shape().or_malformed("a static shape")?))
@@ -25,7 +27,7 @@ impl Machine<'_> {
         }
     }
 
-    /// The address of a `memref.global` or an `llvm.mlir.global`.
+    /// The address of a global of any dialect.
     pub fn global(&mut self, symbol: SymbolId) -> Result<u64> {
         if let Some(&address) = self.globals.get(&symbol) {
             return Ok(address);
@@ -49,8 +51,12 @@ impl Machine<'_> {
     fn initialise(&mut self, symbol: SymbolId, address: u64, layout: &Layout) -> Result<()> {
         let global = self.program.symbols.get(symbol).op;
         self.reserve(&[], layout.words)?;
-        let is_external =
-            global.is("memref.global") || global.keywords("linkage").any(|linkage| linkage.starts_with("extern"));
+        if let Some(words) = crate::dialects::spirv::globals::initial_value(self.program, symbol, layout) {
+            return self.memory.store(address, layout, &words?);
+        }
+        let is_external = global.is("memref.global")
+            || spirv::is_input(global)
+            || global.keywords("linkage").any(|linkage| linkage.starts_with("extern"));
         match global.attribute("initial_value").or(global.attribute("value")) {
             Some(value) if *value.kind() == AttributeKind::Unit => {}
             Some(value) => self.memory.store(address, layout, &constant_words(self.program.module, value, layout)?)?,

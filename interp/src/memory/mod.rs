@@ -4,6 +4,7 @@
 //! Each allocation lies in the middle of a zone of its own, so that a stray address is near no other.
 
 mod access;
+mod padding;
 mod races;
 
 use std::collections::VecDeque;

@@ -13,6 +13,7 @@ use std::hash::BuildHasher;
 use referee_ir::{FunctionType, Operation, SymbolId, ValueId};
 
 use crate::decode::Decoder;
+use crate::dialects::spirv::groups::{builtin_call, builtin_instruction};
 use crate::exec::{Call, Frame, Place};
 use crate::fault::{OrMalformed, well_formed};
 use crate::{ExternalCall, Machine, Result, Value, Word};
@@ -26,7 +27,7 @@ fn model(name: &str) -> Option<Model> {
 
 /// Whether a function of this name that has no body is modelled, and so is not opaque.
 pub fn is_library_function(name: &str) -> bool {
-    model(name).is_some() || libm::function(name).is_some()
+    model(name).is_some() || builtin_instruction(name).is_some() || libm::function(name).is_some()
 }
 
 impl ExternalCall<'_> {
@@ -85,6 +86,9 @@ fn emit_site(d: &mut Decoder, op: &Operation, name: &str, attributes: Option<u64
 
 /// Decodes a call to the declared-only function `name`.
 pub(crate) fn call(d: &mut Decoder, op: &Operation, name: &str, operands: &[ValueId]) -> Result<()> {
+    if let Some(instruction) = builtin_instruction(name) {
+        return builtin_call(d, op, instruction, operands);
+    }
     let is_float = |&value: &ValueId| d.ty(value).as_float().is_some();
     match libm::function(name) {
         Some(function)

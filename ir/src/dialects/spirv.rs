@@ -1,7 +1,9 @@
 //! The types of the `spirv` dialect.
 
 use crate::read::{Parser, Result};
-use crate::{DialectText, Name, Type, TypeKind};
+use crate::{DialectText, Name, Operation, Type, TypeKind};
+
+pub const RUNTIME_LENGTH: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SpirvType {
@@ -55,6 +57,22 @@ impl SpirvType {
 /// What a SPIR-V pointer points to.
 pub fn pointee(ty: &Type) -> Option<Type> {
     if let SpirvType::Pointer { pointee, .. } = SpirvType::of(ty)? { Some(pointee) } else { None }
+}
+
+pub fn storage_class(ty: &Type) -> Option<Name> {
+    if let SpirvType::Pointer { storage_class, .. } = SpirvType::of(ty)? { Some(storage_class) } else { None }
+}
+
+/// What a pointer points to, where no buffer gives its runtime arrays a length and they get [`RUNTIME_LENGTH`].
+pub fn sized_pointee(ty: &Type) -> Option<Type> {
+    let text = pointee(ty)?.to_string().replace("!spirv.rtarray<", &format!("!spirv.array<{RUNTIME_LENGTH} x "));
+    crate::read_type(&text).ok()
+}
+
+/// Whether the host fills a `spirv.GlobalVariable`.
+pub fn is_input(global: &Operation) -> bool {
+    let class = global.attribute("type").and_then(|ty| storage_class(ty.as_type()?));
+    class.is_some_and(|class| !matches!(&*class, "Private" | "Workgroup" | "Output" | "Function"))
 }
 
 /// The type `!spirv.ptr<pointee, storage_class>`.

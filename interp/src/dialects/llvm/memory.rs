@@ -74,7 +74,9 @@ fn address_of(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 fn alloca(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (element, count) = (pointee(d, op, d.result_type(op, 0)?)?, d.word_operand(op, 0)?);
-    let (align, out) = (alignment(op, 1).max(element.align), d.result(op, 0)?);
+    // LLVM prefers eight bytes for a struct, even a packed one.
+    let preferred = if matches!(element.kind, LayoutKind::Struct(_)) { 8 } else { 1 };
+    let (align, out) = (alignment(op, preferred).max(element.align), d.result(op, 0)?);
     d.emit(move |machine, frame| {
         let size = frame.word(count).require("the number of elements")?.saturating_mul(element.size);
         let address = machine.memory.allocate(size, align, Storage::Stack)?;
