@@ -18,6 +18,8 @@ pub struct Fault(Box<Details>);
 pub struct Details {
     pub cause: Cause,
     pub op: Option<OpId>,
+    /// Which of the checks of `op` failed, as positions in nested lists; later checks compare greater.
+    pub check: Vec<usize>,
     /// The operands of `op`; `None` for one that is no longer at hand.
     pub operands: Vec<Option<Value>>,
     /// The calls that led to `op`, innermost first.
@@ -110,6 +112,7 @@ impl<C: Into<Cause>> From<C> for Fault {
         Fault(Box::new(Details {
             cause: cause.into(),
             op: None,
+            check: Vec::new(),
             operands: Vec::new(),
             callers: Vec::new(),
             related: Vec::new(),
@@ -129,6 +132,12 @@ impl Fault {
     /// Adds an operation that has a part in the fault.
     pub fn noting(mut self, op: Option<OpId>, part: impl Into<String>) -> Fault {
         self.related.extend(op.map(|op| (op, part.into())));
+        self
+    }
+
+    /// Puts `position` before the number of the failed check, which came from a list within that item.
+    pub(crate) fn numbered(mut self, position: usize) -> Fault {
+        self.check.insert(0, position);
         self
     }
 
@@ -211,11 +220,18 @@ pub(crate) fn check_positive(what: &'static str, value: i64) -> Result<i64> {
     if value > 0 { Ok(value) } else { Err(Undefined::Invalid { what, value, rule: "positive" }.into()) }
 }
 
+/// Runs `check` on each item and its position, and numbers the fault by that position.
+pub(crate) fn check_each<T>(
+    items: impl IntoIterator<Item = T>,
+    mut check: impl FnMut(usize, T) -> Result<()>,
+) -> Result<()> {
+    items.into_iter().enumerate().try_for_each(|(at, item)| check(at, item).map_err(|fault| fault.numbered(at)))
+}
+
 /// Undefined behaviour unless the two shapes are the same.
 pub(crate) fn check_same_shape(expected: &[usize], actual: &[usize]) -> Result<()> {
     check_equal("the rank", expected.len() as i64, actual.len() as i64)?;
-    expected
-        .iter()
-        .zip(actual)
-        .try_for_each(|(&expected, &actual)| check_equal("a size", expected as i64, actual as i64))
+    check_each(expected.iter().zip(actual), |_, (&expected, &actual)| {
+        check_equal("a size", expected as i64, actual as i64)
+    })
 }

@@ -1,27 +1,31 @@
 //! Dynamic sizes and index arguments, fitted to what the function needs.
 //!
-//! A proposal that the source is undefined on is repaired from the numbers in the fault. One that it is
-//! defined on is kept, and varied later.
+//! A proposal that the source is undefined on is repaired. One that it is defined on is kept, and varied later.
 
 use fastrand::Rng;
-use referee_interp::{Cause, Fault, Indices, ScalarType, Shape, Undefined, Word, Words};
+use referee_interp::{Cause, Fault, Indices, ScalarType, Shape, Undefined, View, Word, Words};
 
+use super::repair::{Obstacle, Repair};
 use crate::port::{Datum, Placement, Port};
 
-/// The most elements that dynamic sizes may give one value.
+/// The most elements that dynamic sizes may give one value: by chance, and when the function asks for them.
 const MOST_ELEMENTS: usize = 1 << 16;
-const LARGEST_SIZE: i64 = 4096;
+const MOST_NEEDED_ELEMENTS: usize = 1 << 21;
 const MOST_KEPT: usize = 64;
 /// The ranks that are tried for an unranked value.
 const UNRANKED_RANKS: usize = 4;
+/// How many runs one repair may take for each entry: while nothing is known to work, and later.
+const FIRST_RUNS_PER_ENTRY: usize = 24;
+const RUNS_PER_ENTRY: usize = 4;
 
-/// Every dynamic size of the parameters in order, then the value of every `index` parameter.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Geometry {
-    sizes: Vec<i64>,
-    /// `None` leaves the index parameters to be chosen like any other number.
-    indices: Option<Vec<i64>>,
+    /// Every dynamic size of the parameters in order, then the value of every `index` parameter.
+    /// Without the latter, those are chosen like any other number.
+    entries: Vec<i64>,
+    size_count: usize,
     unranked_rank: usize,
+    is_repaired: bool,
 }
 
 pub(super) struct Fitter {
@@ -29,9 +33,14 @@ pub(super) struct Fitter {
     index_count: usize,
     mentioned: Vec<i64>,
     defined: Vec<Geometry>,
-    /// A repaired proposal, and how many repairs led to it.
-    repaired: Option<Geometry>,
-    repairs: usize,
+    /// The repair in progress: where it began, and how many more runs it may take.
+    repair: Option<(Repair, Geometry, usize)>,
+    /// The entries that the last proposal varied on purpose.
+    varied: Vec<usize>,
+    /// The rank that a fault has asked of unranked values.
+    needed_rank: Option<usize>,
+    /// By how many the runs that failed outnumber those that did not.
+    wasted: usize,
     proposals: usize,
 }
 
@@ -41,34 +50,18 @@ fn is_index(port: &Port) -> bool {
 
 /// Where a buffer's elements lie, within what its type fixes. With `spread`, dynamic strides leave gaps.
 pub(super) fn placement(port: &Port, shape: &Shape, spread: bool, random: &mut Rng) -> Option<Box<Placement>> {
-    let layout = port.layout.as_ref()?;
-    let span = |axis: usize, stride: i64| stride.saturating_abs().saturating_mul(shape[axis].max(1) as i64);
-    let mut strides: Indices = layout.strides.iter().map(|stride| stride.unwrap_or(0)).collect();
-    // Dynamic strides start beyond all static ones that are not outer to them, so that no two elements meet.
-    let first_dynamic = layout.strides.iter().position(Option::is_none).unwrap_or(0);
-    let mut reach = (first_dynamic..shape.len())
-        .filter_map(|axis| Some(span(axis, layout.strides[axis]?)))
-        .max()
-        .unwrap_or(1)
-        .max(1);
-    for axis in (0..shape.len()).rev().filter(|&axis| layout.strides[axis].is_none()) {
-        strides[axis] = reach.saturating_add(if spread { random.i64(0..3) } else { 0 });
-        reach = span(axis, strides[axis]);
-    }
-    let below: i64 = (0..shape.len())
-        .filter(|&axis| strides[axis] < 0)
-        .map(|axis| span(axis, strides[axis]))
-        .fold(0, i64::saturating_add);
-    Some(Box::new(Placement {
-        offset: layout.offset.unwrap_or(below.saturating_add(if spread { random.i64(0..4) } else { 0 })),
-        strides,
-    }))
+    let sizes: Indices = shape.iter().map(|&size| size as i64).collect();
+    let View { offset, strides, .. } =
+        View::laid_out(port.layout.as_ref()?, &sizes, || if spread { random.i64(0..3) } else { 0 });
+    Some(Box::new(Placement { offset, strides }))
 }
 
 impl Geometry {
     /// A datum for each port, with its shape and placement. Only index parameters have their words yet.
     pub fn empty_data(&self, ports: &[Port], random: &mut Rng) -> Vec<Datum> {
-        let (mut sizes, mut indices) = (self.sizes.iter().map(|&size| size as usize), self.indices.iter().flatten());
+        let (sizes, indices) = self.entries.split_at(self.size_count);
+        let (mut sizes, mut indices) = (sizes.iter().map(|&size| size as usize), indices.iter());
+        let most = if self.is_repaired { MOST_NEEDED_ELEMENTS } else { MOST_ELEMENTS };
         let datum = |port: &Port| {
             let open = vec![None; UNRANKED_RANKS - 1];
             let dimensions = port.shape.as_ref().unwrap_or(&open);
@@ -76,10 +69,10 @@ impl Geometry {
                 .iter()
                 .map(|size| size.map_or_else(|| sizes.next().unwrap_or(1), |size| size as usize))
                 .collect();
-            shape.truncate(port.shape.as_ref().map_or(self.unranked_rank, Vec::len));
-            while shape.iter().fold(1usize, |count, &size| count.saturating_mul(size)) > MOST_ELEMENTS
+            shape.resize(port.shape.as_ref().map_or(self.unranked_rank, Vec::len), 1);
+            while shape.iter().fold(1usize, |count, &size| count.saturating_mul(size)) > most
                 && let Some(axis) = (0..shape.len())
-                    .filter(|&axis| dimensions[axis].is_none() && shape[axis] > 1)
+                    .filter(|&axis| shape[axis] > 1 && dimensions[axis].is_none())
                     .max_by_key(|&axis| shape[axis])
             {
                 shape[axis] /= 2;
@@ -89,49 +82,6 @@ impl Geometry {
         };
         ports.iter().map(datum).collect()
     }
-
-    fn entries(&mut self) -> Vec<&mut i64> {
-        self.sizes.iter_mut().chain(self.indices.iter_mut().flatten()).collect()
-    }
-
-    /// Changes some of the entries that equal `from`, and says whether there were any.
-    fn replace(&mut self, from: i64, to: i64, random: &mut Rng) -> bool {
-        let mut matching: Vec<_> = self.entries().into_iter().filter(|entry| **entry == from).collect();
-        random.shuffle(&mut matching);
-        let count = if random.u32(..3) == 0 { matching.len() } else { 1 };
-        matching.iter_mut().take(count).for_each(|entry| **entry = to);
-        !matching.is_empty()
-    }
-
-    fn repair(&mut self, cause: &Undefined, random: &mut Rng) {
-        let is_mended = match *cause {
-            Undefined::Mismatch { what: "the rank", expected, .. } => {
-                self.unranked_rank = expected as usize;
-                true
-            }
-            Undefined::Mismatch { expected, actual, .. } => {
-                let (from, to) = if random.bool() { (expected, actual) } else { (actual, expected) };
-                self.replace(from, to, random) || self.replace(to, from, random)
-            }
-            Undefined::IndexOutOfBounds { index, size, .. }
-                if (0..LARGEST_SIZE).contains(&index) && self.sizes.contains(&size) && random.u32(..4) > 0 =>
-            {
-                let grown = if random.bool() { index + 1 } else { index * 2 + 2 };
-                self.sizes
-                    .iter_mut()
-                    .filter(|other| **other == size && random.u32(..4) > 0)
-                    .for_each(|other| *other = grown);
-                true
-            }
-            Undefined::IndexOutOfBounds { index, size, .. } => self.replace(index, random.i64(0..size.max(1)), random),
-            Undefined::Invalid { value, .. } => self.replace(value, random.i64(1..4), random),
-            _ => false,
-        };
-        if !is_mended && let Some(entry) = random.choice(self.entries()) {
-            *entry = random.i64(0..3);
-        }
-        self.sizes.iter_mut().for_each(|size| *size = (*size).clamp(0, LARGEST_SIZE));
-    }
 }
 
 impl Fitter {
@@ -139,63 +89,106 @@ impl Fitter {
         let dynamic = |port: &Port| {
             port.shape.as_ref().map_or(UNRANKED_RANKS - 1, |shape| shape.iter().filter(|size| size.is_none()).count())
         };
-        let (size_count, index_count) =
-            (ports.iter().map(dynamic).sum(), ports.iter().filter(|port| is_index(port)).count());
-        Fitter { size_count, index_count, mentioned, defined: Vec::new(), repaired: None, repairs: 0, proposals: 0 }
+        Fitter {
+            size_count: ports.iter().map(dynamic).sum(),
+            index_count: ports.iter().filter(|port| is_index(port)).count(),
+            mentioned,
+            defined: Vec::new(),
+            repair: None,
+            varied: Vec::new(),
+            needed_rank: None,
+            wasted: 0,
+            proposals: 0,
+        }
     }
 
     fn any_size(&self, random: &mut Rng) -> i64 {
         match random.choice(&self.mentioned) {
-            Some(&constant)
-                if random.u32(..4) == 0 && (constant <= 32 || self.size_count <= 2 || self.defined.is_empty()) =>
-            {
+            Some(&constant) if random.u32(..4) == 0 && (constant <= 32 || self.size_count <= 2) => {
                 constant + random.i64(-1..=1)
             }
             _ => [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9][random.usize(..13)],
         }
     }
 
-    pub fn propose(&mut self, random: &mut Rng) -> Geometry {
-        if let Some(repaired) = self.repaired.take() {
-            return repaired;
+    /// A known geometry in which one entry has changed, perhaps along with all that equal it.
+    fn vary(&mut self, mut geometry: Geometry, random: &mut Rng) -> Geometry {
+        if let Some(chosen) = random.choice(0..geometry.entries.len()) {
+            let (all, value) = (random.u32(..3) == 0, self.any_size(random));
+            let changes =
+                |&entry: &usize| entry == chosen || (all && geometry.entries[entry] == geometry.entries[chosen]);
+            self.varied = (0..geometry.entries.len()).filter(changes).collect();
+            self.varied.iter().for_each(|&entry| geometry.entries[entry] = value);
         }
-        (self.proposals, self.repairs) = (self.proposals + 1, 0);
+        geometry
+    }
+
+    fn fresh(&self, random: &mut Rng) -> Geometry {
+        // Equal sizes suit most functions, so they come first and often.
+        let shared = if self.proposals <= 2 { Some(3) } else { random.bool().then(|| self.any_size(random)) };
+        let mut entries: Vec<_> =
+            (0..self.size_count).map(|_| shared.unwrap_or_else(|| self.any_size(random))).collect();
+        match if self.proposals <= 2 { self.proposals - 1 } else { random.usize(..8) } {
+            0 => entries.extend((0..self.index_count).map(|_| random.i64(0..2))),
+            1 => entries.extend(vec![shared.unwrap_or(1); self.index_count]),
+            2..=4 => entries.extend((0..self.index_count).map(|_| self.any_size(random))),
+            _ => {}
+        }
+        let rank = self.needed_rank.filter(|_| random.u32(..4) > 0).unwrap_or_else(|| random.usize(..UNRANKED_RANKS));
+        Geometry { entries, size_count: self.size_count, unranked_rank: rank, is_repaired: false }
+    }
+
+    pub fn propose(&mut self, random: &mut Rng) -> Geometry {
+        if let Some((repair, start, runs @ 1..)) = &mut self.repair
+            && let Some(entries) = repair.propose()
+        {
+            *runs -= 1;
+            return Geometry { entries, is_repaired: true, ..*start };
+        }
+        (self.proposals, self.repair) = (self.proposals + 1, None);
+        self.varied.clear();
         if self.size_count + self.index_count == 0 {
             return Geometry::default();
         }
-        if let Some(known) = random.choice(&self.defined).filter(|_| random.bool()) {
-            let mut varied = known.clone();
-            if let Some(from) = random.choice(varied.entries()).map(|entry| *entry).filter(|_| random.bool()) {
-                varied.replace(from, self.any_size(random), random);
-            }
-            return varied;
+        match random.choice(&self.defined).cloned() {
+            // What took many runs to find is worth as many with other numbers in it.
+            Some(known) if random.u32(..4) < if self.wasted > 0 { 3 } else { 1 } => known,
+            Some(known) if random.u32(..5) < 2 => self.vary(known, random),
+            _ => self.fresh(random),
         }
-        // Equal sizes suit most functions, so they come first and often.
-        let shared = if self.proposals <= 2 { Some(3) } else { random.bool().then(|| self.any_size(random)) };
-        let sizes = (0..self.size_count).map(|_| shared.unwrap_or_else(|| self.any_size(random))).collect();
-        let indices = match if self.proposals <= 2 { self.proposals - 1 } else { random.usize(..8) } {
-            0 => Some((0..self.index_count).map(|_| random.i64(0..2)).collect()),
-            1 => Some(vec![shared.unwrap_or(1); self.index_count]),
-            2..=4 => Some((0..self.index_count).map(|_| self.any_size(random)).collect()),
-            _ => None,
-        };
-        Geometry { sizes, indices, unranked_rank: random.usize(..UNRANKED_RANKS) }
+    }
+
+    fn keep(&mut self, geometry: &Geometry, random: &mut Rng) {
+        // With an empty dimension there is little to compute, and chance finds those often enough.
+        if self.defined.contains(geometry) || geometry.entries[..self.size_count].contains(&0) {
+            return;
+        }
+        match self.defined.len() {
+            MOST_KEPT => self.defined[random.usize(..MOST_KEPT)] = geometry.clone(),
+            _ => self.defined.push(geometry.clone()),
+        }
     }
 
     pub fn learn(&mut self, geometry: &Geometry, fault: Option<&Fault>, random: &mut Rng) {
-        let entries = self.size_count + self.index_count;
-        match fault.map(|fault| &fault.cause) {
-            _ if entries == 0 => {}
-            None if self.defined.contains(geometry) => {}
-            None if self.defined.len() < MOST_KEPT => self.defined.push(geometry.clone()),
-            None => self.defined[random.usize(..MOST_KEPT)] = geometry.clone(),
-            Some(Cause::Undefined(cause))
-                if self.repairs < 2 * entries + 2 && (self.size_count > 0 || geometry.indices.is_some()) =>
-            {
-                self.repairs += 1;
-                self.repaired.insert(geometry.clone()).repair(cause, random);
-            }
-            Some(_) => {}
+        let count = self.size_count + self.index_count;
+        let Some(fault) = fault else {
+            (self.repair, self.wasted) = (None, self.wasted.saturating_sub(1));
+            return self.keep(geometry, random);
+        };
+        self.wasted = if self.defined.is_empty() { 0 } else { self.wasted + 1 };
+        if let Cause::Undefined(Undefined::Mismatch { what: "the rank", expected, .. }) = fault.cause {
+            (self.repair, self.needed_rank) = (None, Some(expected as usize));
+            return;
+        }
+        let Some(obstacle) = Obstacle::of(fault) else { return };
+        let entries = geometry.entries.clone();
+        if let Some((repair, ..)) = &mut self.repair {
+            repair.learn(entries, obstacle, random);
+        } else if entries.len() == count && (self.defined.is_empty() || obstacle.has_numbers()) {
+            let runs = count * if self.defined.is_empty() { FIRST_RUNS_PER_ENTRY } else { RUNS_PER_ENTRY };
+            let start = (entries, std::mem::take(&mut self.varied));
+            let repair = Repair::new(start, obstacle, self.size_count, self.mentioned.clone(), random);
+            self.repair = Some((repair, geometry.clone(), runs));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod constants;
 mod geometry;
 mod numbers;
+mod repair;
 
 use fastrand::Rng;
 use referee_interp::{Fault, ScalarType, Word, Words};

@@ -10,7 +10,7 @@ use crate::decode::Decoder;
 use crate::dialects::affine::eval::{evaluate, fitting};
 use crate::dialects::tensor::operands::TensorResult;
 use crate::exec::{Frame, Place, Slot};
-use crate::fault::{check_equal, check_index, well_formed};
+use crate::fault::{check_each, check_equal, check_index, well_formed};
 use crate::memory::{check_alignment, same_zone};
 use crate::view::element_address;
 use crate::{Indices, Layout, Machine, Memory, Result, Tensor, View, Word};
@@ -105,14 +105,22 @@ impl Cursor<'_> {
     /// Undefined behaviour unless loops of these sizes fit the operand.
     pub fn check_fits(&self, loops: &[usize]) -> Result<()> {
         let is_empty = loops.contains(&0);
-        for (axis, (expr, &size)) in self.operand.map.results.iter().zip(&self.view.sizes).enumerate() {
+        check_each(self.operand.map.results.iter().zip(&self.view.sizes), |axis, (expr, &size)| {
             if let AffineExpr::Dimension(position) = *expr {
                 check_equal("the size of an operand along a loop", loops[position] as i64, size)?;
-            } else if let Some(linear) = self.operand.linear.as_ref().filter(|_| !is_empty) {
-                check_index(axis, linear[axis].extreme(loops, i64::min)?, size)?;
-                check_index(axis, linear[axis].extreme(loops, i64::max)?, size)?;
+            } else if let Some(linear) = &self.operand.linear {
+                // Even if another loop is empty, a window must fit: the verifier asks the same of static sizes.
+                let (least, greatest) =
+                    (linear[axis].extreme(loops, i64::min)?, linear[axis].extreme(loops, i64::max)?);
+                if !is_empty {
+                    check_index(axis, least, size)?;
+                }
+                if greatest >= 0 {
+                    check_index(axis, greatest, size)?;
+                }
             }
-        }
+            Ok(())
+        })?;
         if is_empty { Ok(()) } else { check_alignment(self.view.aligned, self.operand.element.access_align()) }
     }
 

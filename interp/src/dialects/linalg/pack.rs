@@ -8,7 +8,7 @@ use crate::decode::Decoder;
 use crate::dialects::tensor::operands::{Destination, Source};
 use crate::dialects::tensor::slices::block_of;
 use crate::exec::{Frame, Slot};
-use crate::fault::{OrMalformed, check_equal, check_index, check_positive, well_formed};
+use crate::fault::{OrMalformed, check_each, check_equal, check_index, check_positive, well_formed};
 use crate::{Indices, Result, Shape, View, Word};
 
 pub const BAD_TILES: &str =
@@ -60,7 +60,7 @@ impl Tiling {
         let whole = View::contiguous(0, &packed.iter().map(|&size| size as i64).collect::<Indices>());
         let window = View::contiguous(0, &[]);
         let mut joined = Joined { window, shape: Shape::new(), tile: Indices::new() };
-        for (axis, &outer) in self.outer.iter().enumerate() {
+        check_each(&self.outer, |axis, &outer| {
             let (mut parts, mut tile) = (vec![outer], 1);
             if let Some(position) = self.inner.iter().position(|&tiled| tiled == axis) {
                 tile = check_positive("the size of a tile", frame.index(self.tiles[position])?)?;
@@ -71,7 +71,8 @@ impl Tiling {
             joined.window.strides.extend(parts.iter().map(|&part| whole.strides[part]));
             joined.shape.push(packed[outer].saturating_mul(tile as usize));
             joined.tile.push(tile);
-        }
+            Ok(())
+        })?;
         Ok(joined)
     }
 }
@@ -93,7 +94,7 @@ pub fn pack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         let source = source.read(machine, frame)?;
         destination.write(machine, frame, |machine, frame, shape| {
             let joined = tiling.join(frame, shape)?;
-            for (axis, &size) in source.shape.iter().enumerate() {
+            check_each(&source.shape, |axis, &size| {
                 let (needed, count) = (size.div_ceil(joined.tile[axis] as usize), shape[tiling.outer[axis]]);
                 if count < needed || !(is_static[axis] && has_static_tiles) {
                     check_equal("the number of tiles", needed as i64, count as i64)?;
@@ -101,7 +102,9 @@ pub fn pack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
                 if padding.is_none() {
                     check_equal("the size that is packed without padding", joined.shape[axis] as i64, size as i64)?;
                 }
-            }
+                Ok(())
+            })
+            .map_err(|fault| fault.numbered(tiling.outer.len()))?;
             let filler = padding.map_or_else(|| vec![Word::ZERO; tiling.element_words], |slot| frame[slot].to_vec());
             let (mut padded, mut packed) =
                 (machine.filled(joined.shape, &filler)?, machine.filled(shape.clone(), &filler)?);
@@ -120,13 +123,15 @@ pub fn unpack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         let source = source.read(machine, frame)?;
         destination.write(machine, frame, |machine, frame, shape| {
             let joined = tiling.join(frame, &source.shape)?;
-            for (axis, (&size, &covered)) in shape.iter().zip(&joined.shape).enumerate() {
+            check_each(shape.iter().zip(&joined.shape), |axis, (&size, &covered)| {
                 if !tiling.inner.contains(&axis) {
                     check_equal("a size", covered as i64, size as i64)?;
                 } else if size > 0 {
                     check_index(axis, (size as i64 - 1) / joined.tile[axis], source.shape[tiling.outer[axis]] as i64)?;
                 }
-            }
+                Ok(())
+            })
+            .map_err(|fault| fault.numbered(tiling.outer.len()))?;
             let mut padded = machine.cut(&source, &joined.window, tiling.element_words)?;
             padded.shape = joined.shape;
             let window = block_of(&padded, &[], shape.iter().map(|&size| size as i64).collect());

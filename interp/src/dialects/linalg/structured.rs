@@ -9,7 +9,7 @@ use super::rows::Rows;
 use crate::decode::Decoder;
 use crate::dialects::tensor::operands::TensorResult;
 use crate::exec::{Body, Frame, Place, Slot};
-use crate::fault::{OrMalformed, well_formed};
+use crate::fault::{OrMalformed, check_each, well_formed};
 use crate::{Machine, Result, Shape, Word, for_each_index};
 
 pub struct Structured {
@@ -110,7 +110,7 @@ impl Structured {
         let mut cursors: SmallVec<[Cursor; 4]> =
             self.operands.iter().map(|operand| operand.open(machine, frame)).collect::<Result<_>>()?;
         let sizes: Shape = self.loops.iter().map(|&(operand, axis)| cursors[operand].size(axis)).collect();
-        cursors.iter().try_for_each(|cursor| cursor.check_fits(&sizes))?;
+        check_each(&cursors, |_, cursor| cursor.check_fits(&sizes))?;
         let points = sizes.iter().fold(1u64, |count, &size| count.saturating_mul(size as u64));
         let steps = points.saturating_mul(self.body.code.instructions.len() as u64);
         match self.rows.as_ref().and_then(|rows| Some((rows, rows.axis(&cursors, &sizes)?))) {

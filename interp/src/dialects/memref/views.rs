@@ -5,7 +5,7 @@ use referee_ir::{Dimension, Operation, Type, ValueId};
 use crate::decode::Decoder;
 use crate::dialects::affine::eval::map_attribute;
 use crate::exec::{Frame, Slot};
-use crate::fault::{OrMalformed, check_equal, check_index, check_size, well_formed};
+use crate::fault::{OrMalformed, check_each, check_equal, check_index, check_size, well_formed};
 use crate::view::element_address;
 use crate::{Fault, Indices, Memory, Result, Undefined, View};
 
@@ -100,7 +100,7 @@ impl Slice {
             self.offsets.len() == bounds.len() && self.sizes.len() == bounds.len(),
             "an offset and a size for each dimension",
         )?;
-        for (axis, &bound) in bounds.iter().enumerate() {
+        check_each(bounds, |axis, &bound| {
             if check_size("the size of a slice", self.sizes[axis])? > 0 {
                 check_index(axis, self.offsets[axis], bound)?;
                 check_index(
@@ -109,8 +109,8 @@ impl Slice {
                     bound,
                 )?;
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// The slice of `source`, with the dimensions in `kept`.
@@ -220,7 +220,7 @@ impl Expansion {
             self.sizes.iter().map(|slot| slot.map_or(Ok(1), |slot| frame.index(slot))).collect::<Result<_>>()?;
         sizes.iter().try_for_each(|&size| check_size("a size", size).map(drop))?;
         let mut first = 0;
-        for (&count, &whole) in self.groups.iter().zip(source) {
+        check_each(self.groups.iter().zip(source), |_, (&count, &whole)| {
             let product = |sizes: &[i64]| {
                 sizes[first..first + count].iter().fold(1i64, |product, &size| product.saturating_mul(size))
             };
@@ -229,7 +229,8 @@ impl Expansion {
             }
             check_equal("the product of the new sizes", whole, product(&sizes))?;
             first += count;
-        }
+            Ok(())
+        })?;
         Ok(sizes)
     }
 }

@@ -6,8 +6,11 @@ use referee_ir::{Block, Dimension, Operation, ValueId};
 
 use crate::decode::Decoder;
 use crate::exec::{Body, Frame, Place, Slot, TensorSlot};
-use crate::fault::{OrMalformed, check_equal, check_same_shape, check_size};
+use crate::fault::{OrMalformed, check_each, check_equal, check_same_shape, check_size};
 use crate::{Fault, Layout, Machine, Result, Shape, Tensor, View};
+
+/// A result is checked against its type after all that its operation checks.
+const LAST_CHECK: usize = usize::MAX;
 
 /// A tensor result, whose sizes must be those of its type.
 pub struct TensorResult {
@@ -48,9 +51,11 @@ impl TensorResult {
         let tensor = tensor.into();
         if let Some(shape) = &self.shape {
             check_equal("the rank", shape.len() as i64, tensor.shape.len() as i64)?;
-            for (wanted, &size) in shape.iter().zip(&tensor.shape) {
+            check_each(shape.iter().zip(&tensor.shape), |_, (wanted, &size)| {
                 check_equal("a size", wanted.unwrap_or(size as i64), size as i64)?;
-            }
+                Ok(())
+            })
+            .map_err(|fault| fault.numbered(LAST_CHECK))?;
         }
         frame.set_tensor(self.slot, tensor);
         Ok(())
@@ -121,9 +126,19 @@ impl<'p> Decoder<'p> {
         self.place(self.operand_value(op, index)?)?.tensor()
     }
 
-    /// A block whose arguments are bound, as a [`Body`] whose results stay where they were computed.
+    /// The block that gives the elements of an array, as a [`Body`] whose results stay where they were computed.
+    /// Its arguments must be bound.
     pub fn payload(&mut self, block: &'p Block) -> Result<Body> {
         let (terminator, rest) = block.operations.split_last().or_malformed("a terminator")?;
+        let has_events = |op: &Operation| op.name.contains("call") || op.name.contains("print");
+        if rest.iter().flat_map(Operation::descendants).any(has_events) {
+            // Elements are computed in no fixed order.
+            self.emit(|machine, _| {
+                machine.memory.races.fork();
+                machine.memory.races.join();
+                Ok(())
+            })?;
+        }
         self.separately(|d| {
             rest.iter().for_each(|op| d.operation(op));
             Ok((Vec::new(), d.places(&terminator.operands)?))

@@ -6,7 +6,7 @@ use super::elements::Generator;
 use super::operands::{TensorResult, checked_shape};
 use crate::decode::Decoder;
 use crate::dialects::memref::views::SliceSlots;
-use crate::fault::{OrMalformed, check_size, well_formed};
+use crate::fault::{OrMalformed, check_each, check_size, well_formed};
 use crate::{Indices, Result, Tensor, View, Word};
 
 /// The slice that `tensor.extract_slice` takes.
@@ -81,12 +81,13 @@ pub fn concat(d: &mut Decoder, op: &Operation) -> Result<()> {
         sizes[axis] = parts.iter().map(|part| part.shape[axis] as i64).fold(0, i64::saturating_add);
         let mut joined = machine.filled(checked_shape(&sizes)?, &vec![Word::ZERO; result.element_words])?;
         let mut corner = vec![0; rank];
-        for part in parts {
+        check_each(parts, |_, part| {
             sizes[axis] = part.shape[axis] as i64;
             let window = block_of(&joined, &corner, sizes.clone());
             machine.paste(&mut joined, &window, &part, result.element_words)?;
             corner[axis] += sizes[axis];
-        }
+            Ok(())
+        })?;
         result.set(frame, joined)
     })
 }
