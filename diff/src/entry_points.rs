@@ -91,7 +91,9 @@ fn check_versions(versions: &[Version], settings: &Settings) -> Result<Vec<Funct
             .for_each(|callee| is_called[callee.0 as usize] = true);
     }
     let is_wanted = |id: &SymbolId| settings.function.as_ref().is_none_or(|name| name == function(*id).name);
-    let is_entry = |id: &SymbolId| !function(*id).op.is_private() || !is_called[id.0 as usize];
+    let launched = if settings.function.is_none() { crate::kernels::launched(program) } else { Vec::new() };
+    let is_entry =
+        |id: &SymbolId| !(function(*id).op.is_private() || launched.contains(id)) || !is_called[id.0 as usize];
     let entries: Vec<_> = functions.iter().copied().filter(is_entry).filter(is_wanted).collect();
     let checked: Vec<_> =
         entries.par_iter().map(|&entry| check_entry(versions, entry, settings)).collect::<Result<_, _>>()?;

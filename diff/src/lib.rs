@@ -9,6 +9,7 @@ mod definitions;
 mod entry_points;
 mod grants;
 mod inputs;
+mod kernels;
 mod literal;
 mod mutation;
 mod outcome;

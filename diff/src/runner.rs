@@ -7,6 +7,7 @@ use referee_ir::{Name, SymbolId, Type, TypeKind};
 
 use crate::bridge::{Bridge, GAP_BYTE, contents};
 use crate::inputs::Input;
+use crate::kernels::{Kernel, Start};
 use crate::outcome::{Observation, Outcome, Seen, Subject};
 use crate::port::{Datum, Port, PortKind, Signature};
 use crate::recorder::{Declarations, Recorder};
@@ -14,6 +15,7 @@ use crate::recorder::{Declarations, Recorder};
 /// What is observed of a function, fixed by its original.
 pub(crate) struct Interface {
     pub signature: Signature,
+    pub kernel: Option<Kernel>,
     parameters: Vec<Arc<Port>>,
     results: Vec<Arc<Port>>,
     /// The globals that it may write, by name.
@@ -65,17 +67,24 @@ impl Interface {
             parameters: shared(&signature.parameters),
             results: shared(&signature.results),
             signature,
+            kernel: Kernel::of(program, function),
             globals,
             bytes,
             declarations: Arc::new(declarations),
             semantics,
         })
     }
+
+    /// How a kernel is launched under this seed; empty for any other function.
+    pub fn describe_launch(&self, seed: u64) -> String {
+        self.kernel.as_ref().map(|kernel| kernel.describe(seed, !self.results.is_empty())).unwrap_or_default()
+    }
 }
 
 pub(crate) struct Runner<'p> {
     interface: &'p Interface,
     function: SymbolId,
+    start: Start<'p>,
     pub bridge: Bridge,
     /// This stage's symbol for each of the interface's globals.
     globals: Vec<Option<SymbolId>>,
@@ -104,6 +113,7 @@ impl<'p> Runner<'p> {
         Some(Runner {
             interface,
             function,
+            start: Start::new(interface.kernel.as_ref(), program, function),
             bridge,
             globals,
             machine,
@@ -156,8 +166,9 @@ impl<'p> Runner<'p> {
         let mut views = Vec::new();
         let arguments = bridge.parameters.lower(data, &mut machine.memory, &mut views)?;
 
-        let returned = machine.call(self.function, &arguments);
+        let returned = self.start.run(machine, self.function, &arguments, input.seed);
         let mut outcome = machine.host::<Recorder>().map(Recorder::finish).unwrap_or_default();
+        let returned = self.start.finish(&mut outcome).and(returned);
         self.unknown_op = outcome.unknown_op.clone();
         self.has_used_seed |= outcome.used_seed;
         self.has_met_unsupported |=

@@ -223,7 +223,8 @@ impl Search<'_, '_> {
             (report.verdict, report.culprit) =
                 (Verdict::Miscompile, self.chain.sides(mismatch.stage)[1].version.pass.clone());
             report.finding = Some(self.finding(&input, &mismatch));
-            report.reason = Some(mismatch.text + &self.chain.caveat(mismatch.stage));
+            let launch = self.chain.interface.describe_launch(input.seed);
+            report.reason = Some(mismatch.text + &launch + &self.chain.caveat(mismatch.stage));
         } else if let Some((reason, pass)) = self.doubt {
             (report.reason, report.culprit) = (Some(reason), pass);
         } else if self.has_evidence {

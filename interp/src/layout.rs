@@ -108,6 +108,7 @@ impl Layout {
                 Some(LlvmType::Vector(vector)) => Layout::of_vector(vector, vscale),
                 _ => Layout::of_spirv(ty)
                     .or_else(|| crate::dialects::tosa::layout(ty).map(Ok))
+                    .or_else(|| crate::dialects::gpu::mma::lane_layout(ty))
                     .unwrap_or(Ok(Layout::scalar(ScalarType::Opaque))),
             },
             TypeKind::Integer { .. } | TypeKind::Tensor(_) => {

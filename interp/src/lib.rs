@@ -37,7 +37,7 @@ mod view;
 mod word;
 
 pub use constant::constant_words;
-pub use dialects::gpu::known_sizes;
+pub use dialects::gpu::{Needs, known_sizes};
 pub use exec::{Dim3, Launch, Limits, Machine, Thread, WARP_SIZE};
 pub use fault::{Assumption, Cause, Fault, Limit, Result, Undefined};
 pub use host::{ExternalCall, Host, Printed, Printer};

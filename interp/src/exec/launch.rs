@@ -4,6 +4,7 @@ use referee_ir::{OpId, Operation, SymbolId, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::Machine;
+use super::copies::Copies;
 use crate::{Fault, Result, Storage};
 
 /// The lanes of an NVIDIA warp.
@@ -93,19 +94,10 @@ pub(crate) struct Block {
     pub(super) thread: Thread,
     shared: FxHashMap<Owner, u64>,
     allocations_by_thread: FxHashMap<(OpId, usize), u32>,
+    /// By thread.
+    pub(super) copies: FxHashMap<usize, Copies>,
     /// Memory that ends with the block.
     ending: FxHashMap<u64, Storage>,
-}
-
-impl Block {
-    pub(super) fn new(thread: Thread) -> Block {
-        Block {
-            thread,
-            shared: FxHashMap::default(),
-            allocations_by_thread: FxHashMap::default(),
-            ending: FxHashMap::default(),
-        }
-    }
 }
 
 /// Whether a memref lies in the memory that a block shares, in any dialect's spelling.
@@ -191,13 +183,15 @@ impl Machine<'_> {
             let storage = self.memory.allocation(address).map_or(Storage::Static, |it| it.storage);
             self.memory.free(address, storage)?;
         }
-        self.block = Some(Box::new(Block::new(thread)));
+        let (shared, allocations_by_thread, copies, ending) = Default::default();
+        self.block = Some(Box::new(Block { thread, shared, allocations_by_thread, copies, ending }));
         Ok(())
     }
 
     pub(super) fn end_block(&mut self) -> Result<()> {
-        let ending = self.block.take().map(|block| block.ending).unwrap_or_default();
-        ending.into_iter().try_for_each(|(address, storage)| self.memory.free(address, storage))
+        let mut block = self.block.take().ok_or_else(outside_launch)?;
+        block.copies.values_mut().try_for_each(|copies| copies.land(u64::MAX, &mut self.memory))?;
+        block.ending.into_iter().try_for_each(|(address, storage)| self.memory.free(address, storage))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod code;
+mod copies;
 mod dispatch;
 mod frame;
 mod globals;

@@ -13,6 +13,7 @@ use std::hash::BuildHasher;
 use referee_ir::{FunctionType, Operation, SymbolId, ValueId};
 
 use crate::decode::Decoder;
+use crate::dialects::gpu::library;
 use crate::dialects::spirv::groups::{builtin_call, builtin_instruction};
 use crate::exec::{Call, Frame, Place};
 use crate::fault::{OrMalformed, well_formed};
@@ -27,7 +28,10 @@ fn model(name: &str) -> Option<Model> {
 
 /// Whether a function of this name that has no body is modelled, and so is not opaque.
 pub fn is_library_function(name: &str) -> bool {
-    model(name).is_some() || builtin_instruction(name).is_some() || libm::function(name).is_some()
+    model(name).is_some()
+        || builtin_instruction(name).is_some()
+        || library::function(name).is_some()
+        || libm::function(library::libm_name(name)).is_some()
 }
 
 impl ExternalCall<'_> {
@@ -90,7 +94,10 @@ pub(crate) fn call(d: &mut Decoder, op: &Operation, name: &str, operands: &[Valu
         return builtin_call(d, op, instruction, operands);
     }
     let is_float = |&value: &ValueId| d.ty(value).as_float().is_some();
-    match libm::function(name) {
+    if let Some(decode) = library::function(name) {
+        return decode(d, op);
+    }
+    match libm::function(library::libm_name(name)) {
         Some(function)
             if operands.len() == function.arity()
                 && op.results.len() == 1

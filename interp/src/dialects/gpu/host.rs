@@ -8,7 +8,7 @@ use crate::fault::OrMalformed;
 use crate::{Result, Storage, View, for_each_index};
 
 /// What `cuMemAlloc` guarantees.
-const DEVICE_ALIGNMENT: u64 = 256;
+pub const DEVICE_ALIGNMENT: u64 = 256;
 
 /// The last `N` operands, which follow any tokens.
 fn trailing<const N: usize>(d: &Decoder, op: &Operation) -> Result<[Slot; N]> {

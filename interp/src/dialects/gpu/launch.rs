@@ -1,6 +1,6 @@
 //! Launches, and the buffers that a kernel declares.
 
-use referee_ir::{Operation, SymbolId, ValueId};
+use referee_ir::{Attribute, Operation, SymbolId, ValueId};
 
 use super::ids::{self, Id};
 use crate::decode::Decoder;
@@ -127,12 +127,21 @@ fn kernel_arguments(d: &Decoder, kernel: &Operation, operands: &[ValueId]) -> Re
     Err(Fault::unsupported("a kernel whose parameters do not match the launch's operands"))
 }
 
+/// From `#spirv.entry_point_abi<workgroup_size = [8, 4, 1]>`.
+fn workgroup_size(abi: &Attribute) -> Option<Vec<i64>> {
+    let (_, list) = abi.as_dialect()?.body.as_deref()?.split_once("workgroup_size = [")?;
+    list.split_once(']')?.0.split(',').map(|size| size.trim().parse().ok()).collect()
+}
+
 /// The sizes that a kernel says it is launched with: of the grid, and of the block.
 pub fn known_sizes(kernel: &Operation) -> [Option<Dim3>; 2] {
-    let names: [&[&str]; 2] =
-        [&["known_grid_size", "gpu.known_grid_size"], &["known_block_size", "gpu.known_block_size", "nvvm.reqntid"]];
+    let names: [&[&str]; 2] = [
+        &["known_grid_size", "gpu.known_grid_size"],
+        &["known_block_size", "gpu.known_block_size", "nvvm.reqntid", "spirv.entry_point_abi"],
+    ];
     names.map(|names| {
-        let sizes = names.iter().find_map(|name| kernel.integers(name))?;
+        let sizes =
+            names.iter().find_map(|name| kernel.integers(name).or_else(|| workgroup_size(kernel.attribute(name)?)))?;
         Some(std::array::from_fn(|axis| sizes.get(axis).map_or(1, |&size| size as u64)))
     })
 }

@@ -1,15 +1,24 @@
-//! The `gpu` dialect. Host operations finish at once, so tokens carry nothing.
+//! The `gpu` dialect and those that it lowers to. Host operations finish at once, so tokens carry nothing.
 
+mod fragment;
 pub mod group;
 mod host;
 pub mod ids;
 mod launch;
+pub mod library;
+pub mod mma;
+mod needs;
+pub mod nvgpu;
+pub mod nvvm;
+mod nvvm_matrices;
+mod product;
 mod warp;
 
 use referee_ir::Operation;
 
 pub(crate) use launch::function_attributions;
 pub use launch::known_sizes;
+pub use needs::Needs;
 
 use self::ids::{Id, id};
 use crate::decode::Decoder;
