@@ -2,7 +2,7 @@
 
 mod functions;
 
-use Accuracy::{Absolute, AcrossCuts, Relative};
+use Accuracy::{Absolute, AcrossCuts, Power, Relative};
 use functions::Complex;
 use referee_ir::Operation;
 use referee_ir::float::Format;
@@ -24,7 +24,9 @@ const NO_FORMULA: &str = "Each part may be off by a few units in the last place 
 enum Accuracy {
     /// The result's magnitude.
     Relative,
-    /// That or 1, since terms of that size cancel.
+    /// As `Relative`, and the factors of the result may overflow by themselves.
+    Power,
+    /// The magnitude or 1, since terms of that size cancel.
     Absolute,
     /// As `Absolute`, and rounding decides on which side of a branch cut an operand falls.
     AcrossCuts,
@@ -59,7 +61,7 @@ pub static OPS: &[OpDef] = &[
     inexact("complex.expm1", "Raises e to a complex power and subtracts one.", |d, op| function(d, op, Absolute, |z, _| z.expm1())),
     inexact("complex.log", "Gives the logarithm whose imaginary part is between -pi and pi.", |d, op| function(d, op, Absolute, |z, _| z.log())),
     inexact("complex.log1p", "Gives the logarithm of one plus the operand.", |d, op| function(d, op, Absolute, |z, _| z.log1p())),
-    inexact("complex.pow", "Raises a complex number to a complex power.", |d, op| function(d, op, Relative, Complex::pow)),
+    inexact("complex.pow", "Raises a complex number to a complex power.", |d, op| function(d, op, Power, Complex::pow)),
     inexact("complex.powi", "Raises a complex number to a signed integer power.", integer_power),
     inexact("complex.sin", "Gives the sine.", |d, op| function(d, op, Absolute, |z, _| z.sin())),
     inexact("complex.cos", "Gives the cosine.", |d, op| function(d, op, Absolute, |z, _| z.cos())),
@@ -200,9 +202,9 @@ fn approximate(
         });
         let (a, b) = (Complex { re: moved[0], im: moved[1] }, Complex { re: moved[2], im: moved[3] });
         let result = evaluate(a, b);
-        let underflows = accuracy == Relative && result.abs() == 0.0 && a.abs() != 0.0;
-        let is_open = underflows || parts.into_iter().chain([result.abs()]).any(|part| is_extreme(format, part));
-        let least = if accuracy == Relative { 0.0 } else { 1.0 };
+        let overflows = accuracy == Power && is_extreme(format, libm::exp(b.abs() * a.log().abs()));
+        let is_open = overflows || parts.into_iter().chain([result.abs()]).any(|part| is_extreme(format, part));
+        let least = if matches!(accuracy, Relative | Power) { 0.0 } else { 1.0 };
         let scale = if is_open { f64::INFINITY } else { result.abs().max(least) };
         [result.re, result.im].map(|part| estimate(latitude, format, part, scale))
     })
@@ -224,5 +226,5 @@ fn integer_power(d: &mut Decoder, op: &Operation) -> Result<()> {
     let to_float = crate::scalar::Conversion { format, width, signed: true, rounding }.int_to_float();
     d.apply(to_float, &[d.operand(op, 1)?], re)?;
     d.copy(zero, im)?;
-    approximate(d, op, [d.operand(op, 0)?, exponent], Relative, Complex::pow)
+    approximate(d, op, [d.operand(op, 0)?, exponent], Power, Complex::pow)
 }

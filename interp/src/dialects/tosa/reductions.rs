@@ -48,16 +48,22 @@ impl Accumulator {
     /// `sum` plus the product of each pair.
     pub fn dot(
         &self,
-        machine: &mut Machine,
+        latitude: &mut Latitude,
         sum: Word,
-        mut pairs: impl ExactSizeIterator<Item = (Word, Word)>,
+        mut pairs: impl Iterator<Item = (Word, Word)>,
     ) -> Result<Word> {
-        machine.spend(2 * pairs.len() as u64)?;
         pairs.try_fold(sum, |sum, (a, b)| {
-            let product = on_words(&self.multiply, &mut machine.latitude, a, b)?;
-            self.add(&mut machine.latitude, sum, product)
+            let product = on_words(&self.multiply, latitude, a, b)?;
+            self.add(latitude, sum, product)
         })
     }
+}
+
+/// Pays beforehand for as many products as all `sizes` multiply to, so that hopeless work is never begun.
+pub fn spend_on_products(machine: &mut Machine, sizes: &[&[i64]]) -> Result<()> {
+    const STEPS_PER_PRODUCT: u64 = 4;
+    machine
+        .spend(sizes.concat().iter().fold(STEPS_PER_PRODUCT, |steps, size| steps.saturating_mul(size.unsigned_abs())))
 }
 
 /// Gives each line along `axis` to `fold`. The result keeps that dimension, with size one.
@@ -131,11 +137,12 @@ pub fn matmul(d: &mut Decoder, op: &Operation) -> Result<()> {
         check_equal("the batch size", batches, b_batches)?;
         check_equal("the inner size", depth, b_depth)?;
         let (a, b) = (accumulator.widen(machine, a, from, &a_zp)?, accumulator.widen(machine, b, right, &b_zp)?);
+        spend_on_products(machine, &[&[batches, rows, columns, depth]])?;
         tabulate(machine, &[batches, rows, columns], |machine, index| {
             let row = &a.words[((index[0] * rows + index[1]) * depth) as usize..][..depth as usize];
             let column = b.words[(index[0] * depth * columns + index[2]) as usize..].iter().step_by(columns as usize);
             let start = accumulator.element.empty_sum(&mut machine.latitude);
-            accumulator.dot(machine, start, row.iter().copied().zip(column.copied()))
+            accumulator.dot(&mut machine.latitude, start, row.iter().copied().zip(column.copied()))
         })
     })
 }

@@ -5,7 +5,7 @@ use referee_ir::Operation;
 use super::element::{Element, Int, on_words, require};
 use super::operands::{Input, all_sizes, attribute_list, emit, position, read, sizes, tabulate, zero_point};
 use super::quantised::{Scaling, apply_scale};
-use super::reductions::Accumulator;
+use super::reductions::{Accumulator, spend_on_products};
 use crate::decode::Decoder;
 use crate::fault::{check_equal, check_index, check_positive, check_size};
 use crate::scalar::{FloatOp, Freedom, Latitude};
@@ -125,10 +125,11 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
         // An implementation may multiply by the zeros of the padding, which matters if a weight is not finite.
         let multiplies_padding = machine.latitude.coin() == (kind == Convolution::Transposed);
         let zeros = vec![Word::ZERO; depth as usize];
-        tabulate(machine, &window.output_sizes(channels)?, |machine, index| {
+        let sizes = window.output_sizes(channels)?;
+        spend_on_products(machine, &[&sizes, kernel, &[if kind == Convolution::Depthwise { 1 } else { depth }]])?;
+        tabulate(machine, &sizes, |machine, index| {
             let (channel, mut sum) = (index[rank + 1], accumulator.element.empty_sum(&mut machine.latitude));
             window.each_tap(index, |tap, source| {
-                machine.spend(1)?;
                 let values = match source {
                     Some(source) => &input.words[position(&input, source.into_iter().chain([0]))?..][..zeros.len()],
                     None if multiplies_padding => &zeros[..],
@@ -141,7 +142,7 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
                     (values, position(&weights, [channel].into_iter().chain(tap.iter().copied()).chain([0]))?)
                 };
                 let pairs = values.iter().copied().zip(weights.words[first_weight..].iter().copied());
-                accumulator.dot(machine, sum, pairs).map(|more| sum = more)
+                accumulator.dot(&mut machine.latitude, sum, pairs).map(|more| sum = more)
             })?;
             let (latitude, bias) = (&mut machine.latitude, read(&bias, [channel.min(biases - 1)])?);
             let (sum, bias) = (on_words(&narrow, latitude, sum, sum)?, on_words(&convert_bias, latitude, bias, bias)?);
