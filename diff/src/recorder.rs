@@ -196,6 +196,7 @@ impl Host for Recorder {
         let key = FxBuildHasher.hash_one((call.name, call.attributes, arguments));
         let repeats = self.repeats.entry(key).and_modify(|count| *count += 1).or_default();
         let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one((self.seed, key, *repeats)));
+        let shapes: Vec<_> = values.iter().filter_map(Seen::datum).map(|datum| datum.shape.clone()).collect();
         self.record(Observation { subject: Subject::Call(callee.name.clone()), values })?;
 
         for (port, view) in callee
@@ -214,7 +215,7 @@ impl Host for Recorder {
                 view.store_all(memory, &port.element, &words)?;
             }
         }
-        let mut results: Vec<_> = callee.results.iter().map(|port| opaque_datum(port, &mut random)).collect();
+        let mut results: Vec<_> = callee.results.iter().map(|port| opaque_datum(port, &shapes, &mut random)).collect();
         results.iter_mut().filter(|_| arguments.is_none()).for_each(|datum| datum.words.fill(Word::UNDEFINED));
         self.outcome.used_seed |= !results.is_empty();
         if call.attributes.is_some() {

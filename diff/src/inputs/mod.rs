@@ -17,6 +17,7 @@ use numbers::{Numbers, Style};
 const EXHAUSTIVE_BITS: u32 = 16;
 /// The most inputs that go to trying boundary values jointly.
 const MOST_COMBINATIONS: usize = 1500;
+const LARGE_ARRAY: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Input {
@@ -113,13 +114,16 @@ impl<'a> Inputs<'a> {
             return Input { data: self.ports.iter().map(&mut datum).collect(), seed };
         }
         self.geometry = self.fitter.propose(&mut self.random);
+        let mut data = self.geometry.empty_data(self.ports, &mut self.random);
+        let is_large = data.iter().any(|datum| datum.shape.iter().product::<usize>() > LARGE_ARRAY);
         let shared = match self.made {
+            // Large arrays get few inputs, and only sums of small numbers are exact in every order.
+            1 if is_large => Some(Style::Small),
             1 => Some(Style::Counting),
             2..=4 => Some(Style::Tiny),
             _ => self.random.bool().then(|| Style::any(&mut self.random)),
         };
         self.numbers.start_input();
-        let mut data = self.geometry.empty_data(self.ports, &mut self.random);
         for (port, datum) in self.ports.iter().zip(&mut data).filter(|(_, datum)| datum.words.is_empty()) {
             let style = shared.unwrap_or_else(|| Style::any(&mut self.random));
             datum.words = self.numbers.fill(&port.scalars, datum.shape.iter().product(), style, &mut self.random);
@@ -155,11 +159,17 @@ pub(crate) fn opaque_words(scalars: &[ScalarType], count: usize, random: &mut Rn
     Numbers::default().fill(scalars, count, style, random)
 }
 
-pub(crate) fn opaque_datum(port: &Port, random: &mut Rng) -> Datum {
+/// A value for opaque code to return. It is shaped like the first of `arguments` that its type allows.
+pub(crate) fn opaque_datum(port: &Port, arguments: &[referee_interp::Shape], random: &mut Rng) -> Datum {
     const OPEN_SIZE: usize = 4;
     let shape = port.shape.as_ref().map_or([OPEN_SIZE][..].into(), |shape| {
         shape.iter().map(|size| size.map_or(OPEN_SIZE, |size| size as usize)).collect()
     });
+    let fits = |given: &&referee_interp::Shape| {
+        let agrees = |(size, &given): (&Option<i64>, &usize)| size.is_none_or(|size| size == given as i64);
+        port.shape.as_ref().is_some_and(|sizes| sizes.len() == given.len() && sizes.iter().zip(*given).all(agrees))
+    };
+    let shape = arguments.iter().find(fits).cloned().unwrap_or(shape);
     let mut datum = Datum { placement: dense_placement(port, &shape), shape, words: Words::new() };
     datum.words = opaque_words(&port.scalars, datum.shape.iter().product(), random);
     datum

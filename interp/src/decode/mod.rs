@@ -4,6 +4,7 @@
 
 mod control;
 mod elementwise;
+mod liveness;
 mod places;
 mod uses;
 
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use control::Bounds;
 pub(crate) use elementwise::Application;
+use liveness::LastUses;
 use uses::Uses;
 
 use crate::dialects::gpu;
@@ -37,6 +39,7 @@ pub struct Decoder<'p> {
     constants: FxHashMap<Word, Slot>,
     layouts: std::cell::RefCell<FxHashMap<referee_ir::Type, Result<crate::Layout>>>,
     uses: Uses<'p>,
+    last_uses: LastUses<'p>,
     /// Freedom that float operations have from their surroundings.
     granted: FxHashMap<OpId, Freedom>,
     current: OpId,
@@ -63,6 +66,7 @@ impl<'p> Decoder<'p> {
             constants: FxHashMap::default(),
             layouts: Default::default(),
             uses: Uses::of(op),
+            last_uses: LastUses::of(program.module, op),
             granted: FxHashMap::default(),
             current: op.id,
             keeps_operands: false,

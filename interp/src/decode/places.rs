@@ -133,7 +133,7 @@ impl<'p> Decoder<'p> {
     pub fn place(&self, value: ValueId) -> Result<Place> {
         match self.places.get(&value).or_malformed("a value that is defined before its use")?.clone()? {
             Place::Tensor(slot) => Ok(Place::Tensor(TensorSlot {
-                is_last_use: !self.keeps_operands && self.uses.is_last(value, self.current),
+                is_last_use: !self.keeps_operands && self.last_uses.contains(value, self.current),
                 ..slot
             })),
             words => Ok(words),

@@ -46,7 +46,8 @@ impl SharedOutput {
         })
     }
 
-    /// A slice that an iteration takes must not be changed by another.
+    /// Once bufferized, a slice that one iteration takes may show what another inserts. That is no fault of the
+    /// tensor program, but its result is then left open, so only exploring runs watch for it.
     fn note_read<'p>(&self, d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         let (slice, buffer, element) = (slices::extracted(d, op)?, self.buffer, self.element.clone());
         d.emit(move |machine, frame| {
@@ -74,9 +75,10 @@ pub fn iteration<'p>(d: &mut Decoder<'p>, block: &'p Block, outputs: &[SharedOut
         d.transfer(&[output.initial], &[argument])?;
     }
     let (terminator, rest) = block.operations.split_last().or_malformed("a terminator")?;
+    let watches_reads = d.program.options.explore;
     for op in rest {
         d.operation(op);
-        if let Some(output) = find(op.operands.first()).filter(|_| op.is("tensor.extract_slice")) {
+        if let Some(output) = find(op.operands.first()).filter(|_| watches_reads && op.is("tensor.extract_slice")) {
             d.attempt(op, |d| output.note_read(d, op));
         }
     }
