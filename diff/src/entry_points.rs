@@ -13,6 +13,7 @@ use crate::literal::BadArgument;
 use crate::report::{FunctionReport, Report, Verdict};
 use crate::runner::Interface;
 use crate::search::{Settings, check_function};
+use crate::spirv;
 
 /// Checks every function of every chunk through the passes that finished. `flags` are those that the tool was given.
 pub fn check(traces: &[Trace], flags: &Flags, settings: &Settings) -> Result<Report, BadArgument> {
@@ -27,8 +28,10 @@ pub fn check(traces: &[Trace], flags: &Flags, settings: &Settings) -> Result<Rep
 
 /// Checks that each function of `after` refines its namesake in `before`.
 pub fn compare(before: &Arc<Module>, after: &Arc<Module>, settings: &Settings) -> Result<Report, BadArgument> {
-    let (before, after) = (&defined(before, settings), &defined(after, settings));
-    let grants = Grants::default().after("", &Flags::default(), after);
+    let mut modules = [before, after].map(|module| defined(module, settings));
+    spirv::adapt(&mut modules);
+    let [before, after] = &modules;
+    let grants = Grants::default().after("", &Flags::default(), [before, after]);
     let functions =
         check_versions(&[Version::new(None, before, Grants::default()), Version::new(None, after, grants)], settings)?;
     require_function(Report { functions, failures: Vec::new() }, settings)
@@ -50,13 +53,15 @@ fn require_function(report: Report, settings: &Settings) -> Result<Report, BadAr
 fn check_trace(trace: &Trace, flags: &Flags, settings: &Settings) -> Result<Vec<FunctionReport>, BadArgument> {
     let Some(original) = &trace.original else { return Ok(Vec::new()) };
     let (mut changed, mut grants, mut last) = (vec![(None, original, Grants::default())], Grants::default(), original);
-    for stage in
-        trace.stages.iter().filter(|stage| !Arc::ptr_eq(std::mem::replace(&mut last, &stage.module), &stage.module))
-    {
-        grants = grants.after(&stage.pass, flags, &stage.module);
-        changed.push((Some(stage.pass.clone()), &stage.module, grants));
+    for stage in &trace.stages {
+        let before = std::mem::replace(&mut last, &stage.module);
+        if !Arc::ptr_eq(before, &stage.module) {
+            grants = grants.after(&stage.pass, flags, [before, &stage.module]);
+            changed.push((Some(stage.pass.clone()), &stage.module, grants));
+        }
     }
-    let modules: Vec<_> = changed.iter().map(|(_, module, _)| defined(module, settings)).collect();
+    let mut modules: Vec<_> = changed.iter().map(|(_, module, _)| defined(module, settings)).collect();
+    spirv::adapt(&mut modules);
     let versions: Vec<_> = changed
         .into_par_iter()
         .zip(&modules)

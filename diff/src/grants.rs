@@ -20,8 +20,8 @@ pub(crate) struct Grants {
 }
 
 impl Grants {
-    /// These grants and those of `pass`, which produced `module`.
-    pub fn after(self, pass: &str, flags: &Flags, module: &Module) -> Grants {
+    /// These grants and those of `pass`, which turned `before` into `module`.
+    pub fn after(self, pass: &str, flags: &Flags, [before, module]: [&Module; 2]) -> Grants {
         let asked = FREEDOMS
             .iter()
             .filter(|(name, option, _)| *name == pass && option.is_none_or(|option| flags.has_option(option)));
@@ -36,8 +36,13 @@ impl Grants {
             Some((_, "llvm" | "nvvm" | "rocdl")) => by_option(),
             _ => None,
         };
+        let mut freedom = self.freedom;
+        // A float that is kept wider than its type need not round as that would.
+        if pass.ends_with("-to-spirv") && crate::spirv::widens_floats(before, module) {
+            freedom |= Freedom::CONTRACT;
+        }
         Grants {
-            freedom: asked.fold(self.freedom, |all, (.., freedom)| all | *freedom),
+            freedom: asked.fold(freedom, |all, (.., freedom)| all | *freedom),
             index_width: self.index_width.or(by_pass).or_else(|| cast_width(module)),
         }
     }

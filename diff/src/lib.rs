@@ -20,6 +20,7 @@ mod report;
 mod runner;
 mod search;
 mod shrink;
+mod spirv;
 
 pub use definitions::{Semantics, define_operations};
 pub use entry_points::{check, compare};

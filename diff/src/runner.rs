@@ -34,14 +34,21 @@ impl Interface {
         semantics: Option<crate::Semantics>,
     ) -> Result<Interface> {
         let (vscale, symbols) = (program.options.vscale, &program.symbols);
-        let signature = Signature::new(
+        let mut signature = Signature::new(
             &symbols.get(function).op.signature().ok_or_else(|| Fault::unsupported("this kind of function"))?,
             vscale,
         )?;
+        for port in &mut signature.parameters {
+            if let Some(pointee) = crate::spirv::pointee_port(&port.ty) {
+                *port = pointee?;
+            }
+        }
         let (mut globals, mut declarations) = (Vec::new(), Declarations::default());
         for (id, symbol) in used.iter().map(|&id| (id, symbols.get(id))) {
             if let Some(declared) = symbol.op.signature().filter(|_| program.is_declared_only(id)) {
                 declarations.insert(symbol.name.into(), declared);
+            } else if let Some(port) = crate::spirv::observed_global(symbol.op) {
+                globals.push((symbol.name.into(), Arc::new(port?)));
             } else if matches!(&*symbol.op.name, "memref.global" | "llvm.mlir.global" | "tosa.variable")
                 && !symbol.op.flag("constant")
             {

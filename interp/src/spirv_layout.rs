@@ -5,6 +5,7 @@ use std::sync::Arc;
 use referee_ir::Type;
 use referee_ir::dialects::spirv::{Member, SpirvType};
 
+use crate::exec::WARP_SIZE;
 use crate::{Fault, Field, Layout, LayoutKind, Result, ScalarType};
 
 /// Decorations and sizes beyond this could overflow an address.
@@ -15,7 +16,7 @@ fn bounded(size: Option<u64>) -> Result<u64> {
 }
 
 impl Layout {
-    /// A runtime array has no elements of its own. Each lane of a subgroup holds a whole cooperative matrix.
+    /// A runtime array has no elements of its own. Each lane of a subgroup holds an equal share of a cooperative matrix.
     pub(crate) fn of_spirv(ty: &Type) -> Option<Result<Layout>> {
         let array = |element: &Type, count: i64| Layout::array(Layout::of(element, 1)?, count as usize);
         Some(match SpirvType::of(ty)? {
@@ -26,7 +27,9 @@ impl Layout {
             }
             SpirvType::Struct(members) => structure(&members),
             SpirvType::Matrix { columns, column } => array(&column, columns),
-            SpirvType::CooperativeMatrix { rows, columns, element } => array(&element, rows.saturating_mul(columns)),
+            SpirvType::CooperativeMatrix { rows, columns, element } => {
+                array(&element, (rows.saturating_mul(columns) as usize).div_ceil(WARP_SIZE) as i64)
+            }
         })
     }
 }

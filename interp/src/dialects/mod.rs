@@ -56,6 +56,7 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     spirv::casts::OPS,
     spirv::composites::OPS,
     spirv::control::OPS,
+    spirv::cooperative::OPS,
     spirv::exchanges::OPS,
     spirv::extended::OPS,
     spirv::globals::OPS,

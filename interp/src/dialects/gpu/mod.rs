@@ -1,6 +1,6 @@
 //! The `gpu` dialect and those that it lowers to. Host operations finish at once, so tokens carry nothing.
 
-mod fragment;
+pub mod fragment;
 pub mod group;
 mod host;
 pub mod ids;
@@ -11,7 +11,7 @@ mod needs;
 pub mod nvgpu;
 pub mod nvvm;
 mod nvvm_matrices;
-mod product;
+pub mod product;
 mod warp;
 
 use referee_ir::Operation;

@@ -30,6 +30,8 @@ impl Needs {
             ("gpu", _) if name.ends_with("_id") || name.contains("_dim") || name.starts_with("subgroup_") => {
                 Needs::Launch
             }
+            ("spirv", _) if name.contains("CooperativeMatrix") => Needs::Warp,
+            _ if crate::dialects::spirv::needs_launch(op) => Needs::Launch,
             _ => Needs::Nothing,
         }
     }

@@ -1,6 +1,6 @@
 //! Conversions, and the unrealized casts that lowering to SPIR-V leaves behind.
 
-use referee_ir::dialects::spirv;
+use referee_ir::dialects::spirv::{self, SpirvType};
 use referee_ir::float::{Format, Magnitude, Real, Rounding, round_off};
 use referee_ir::{Operation, Type};
 
@@ -123,6 +123,9 @@ pub fn unrealized(d: &mut Decoder, op: &Operation) -> Option<Result<()>> {
             true => None,
         };
     }
+    if from.as_tensor().is_some() && matches!(SpirvType::of(to), Some(SpirvType::Array { .. })) {
+        return Some(flatten_tensor(d, op));
+    }
     let is_lanes = |ty: &Type| ty.bit_width().is_some() || ty.as_vector().is_some();
     let (source, target) = (operand_scalar(d, op, 0).ok()?, result_scalar(d, op).ok()?);
     let widths = (source.width().min(target.width()), source.width().max(target.width()));
@@ -184,4 +187,15 @@ fn buffer_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
         })?;
     }
     d.alias(op, 0, aligned)
+}
+
+/// A tensor becomes a flat array.
+fn flatten_tensor(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let (from, to) = (operand_scalar(d, op, 0)?, result_scalar(d, op)?);
+    let carry = from.carrier(to).ok_or_else(|| Fault::unsupported("a change of element"))?;
+    let (tensor, out) = (d.place(op.operands[0])?.tensor()?, d.result(op, 0)?);
+    well_formed(d.operand_type(op, 0)?.element_count() == Some(out.len as usize), "an array of the tensor's size")?;
+    d.emit(move |_, frame| {
+        frame.tensor(tensor).map(|tensor| frame.set_words(out, tensor.words.iter().copied().map(carry)))
+    })
 }

@@ -9,7 +9,7 @@ use crate::dialects::scalar_ops::{constant, uniform};
 use crate::exec::{Frame, Slot};
 use crate::fault::{OrMalformed, check_index};
 use crate::table::{OpDef, op};
-use crate::{Fault, Layout, LayoutKind, Result, Word};
+use crate::{Layout, LayoutKind, Result, Word};
 
 const NO_SUCH_LANE: &str = "If there is no such lane.";
 
@@ -53,9 +53,6 @@ fn construct(d: &mut Decoder, op: &Operation) -> Result<()> {
 /// The part of `whole`, a value of the type of operand `index`, that the attribute `indices` names.
 fn member(d: &Decoder, op: &Operation, index: usize, whole: Slot) -> Result<Slot> {
     let ty = d.operand_type(op, index)?;
-    if is_cooperative(ty) {
-        return Err(Fault::unsupported("a lane's own part of a cooperative matrix, which the device chooses"));
-    }
     let step = |(first, layout): (usize, Layout), index: i64| match layout.kind {
         LayoutKind::Vector { element, lanes } => {
             usize::try_from(index).ok().filter(|&lane| lane < lanes).map(|lane| (first + lane, Layout::scalar(element)))

@@ -26,8 +26,13 @@ pub static OPS: &[OpDef] = &[
 
 /// In a launch, each workgroup has its own `Workgroup` variables and each invocation its own `Private` ones.
 fn address_of(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let (symbol, ty) = (d.referenced(op, "variable")?, d.result_type(op, 0)?);
-    let (global, size, out) = (d.program.symbols.get(symbol).op, pointee(d, ty)?.size, d.result(op, 0)?);
+    let symbol = d.referenced(op, "variable")?;
+    let global = d.program.symbols.get(symbol).op;
+    let ty = global.attribute("type").and_then(|ty| ty.as_type()).or_malformed("a global variable")?;
+    let (size, out) = (pointee(d, ty)?.size, d.result(op, 0)?);
+    if global.flag("aliased") {
+        return Err(Fault::unsupported("a global variable that shares its memory with others"));
+    }
     if let Some(name) = global.string("built_in") {
         return built_in(d, global.id, name, pointee(d, ty)?, out);
     }
