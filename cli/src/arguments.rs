@@ -13,6 +13,10 @@ use crate::error::Error;
 
 const MIB: u64 = 1 << 20;
 
+fn vscale_parser() -> clap::builder::RangedU64ValueParser<usize> {
+    (1..=1024).into()
+}
+
 /// Runs MLIR at every level, and names the pass that changed its meaning.
 #[derive(Parser)]
 #[command(name = "mlir-referee", version)]
@@ -55,6 +59,9 @@ pub struct RunArguments {
     /// An argument: an MLIR literal such as `5` or `[1.0, 2.5]`, or a .npy file
     #[arg(long = "arg", value_name = "VALUE", allow_hyphen_values = true)]
     pub arguments: Vec<String>,
+    /// The factor by which scalable vectors are multiplied
+    #[arg(long, value_name = "FACTOR", default_value_t = referee_interp::Options::default().vscale, value_parser = vscale_parser())]
+    pub vscale: usize,
     #[command(flatten)]
     pub tool: ToolArguments,
     #[command(flatten)]
@@ -116,6 +123,9 @@ pub struct SearchArguments {
     /// The most inputs to try for each function
     #[arg(long, value_name = "COUNT", default_value_t = Settings::default().inputs, value_parser = clap::value_parser!(u64).range(1..))]
     pub inputs: u64,
+    /// Check scalable vectors at this factor alone [default: 1, 2 and 4]
+    #[arg(long, value_name = "FACTOR", value_parser = vscale_parser())]
+    pub vscale: Option<usize>,
     #[command(flatten)]
     pub tool: ToolArguments,
     #[command(flatten)]
@@ -207,6 +217,7 @@ impl SearchArguments {
         Ok(Settings {
             seed: self.seed,
             inputs: self.inputs,
+            vscale: self.vscale,
             limits: self.limits.over(Settings::default().limits),
             definitions: self.define.as_deref().map(definitions).transpose()?,
             ..Settings::default()

@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use referee_interp::{Fault, Layout, Memory, Result, ScalarType, Storage, Tensor, Value, View, Word, Words};
+use referee_interp::{Fault, Layout, Memory, Result, ScalarType, Shape, Storage, Tensor, Value, View, Word, Words};
 use referee_ir::{FunctionType, Type};
 
+use crate::encoding::Encoding;
 use crate::port::{Datum, LARGEST_DATUM, POINTEE_BYTES, Port, PortKind, Signature};
 
 /// Enough for any promise about alignment that a program makes of its arguments.
@@ -40,6 +41,8 @@ struct Carrier {
     words: usize,
     /// For each word, its scalar type here and there. Empty if all have the same width on both sides.
     resized: Vec<(ScalarType, ScalarType)>,
+    /// With an encoding, the rest is about its carrier and not about the port itself.
+    encoding: Option<Box<Encoding>>,
 }
 
 /// One side of a signature: some ports, and the stage's values that carry them.
@@ -57,6 +60,14 @@ pub(crate) struct Bridge {
     /// The results that are still returned.
     pub results: Crossing,
     pub has_out_parameters: bool,
+}
+
+/// What a bridge leads to.
+#[derive(Clone, Copy)]
+struct Stage {
+    vscale: usize,
+    /// Only an entry point's buffers may be encoded: opaque code writes to its buffers in the original's terms.
+    is_entry: bool,
 }
 
 fn descriptor_scalars(rank: Option<usize>) -> Vec<ScalarType> {
@@ -89,7 +100,7 @@ impl Carrier {
             Form::Tensor => {
                 let fits = port.kind == PortKind::Tensor
                     && first.is_some_and(|ty| ty.as_tensor().is_some() && is_same_array(ty));
-                return fits.then(|| (Carrier { form, words: 0, resized: Vec::new() }, 1));
+                return fits.then(|| (Carrier { form, words: 0, resized: Vec::new(), encoding: None }, 1));
             }
             Form::Plain if port.kind == PortKind::Plain => port.scalars.repeat(count?),
             _ if first
@@ -122,21 +133,59 @@ impl Carrier {
             return None;
         }
         let per_word = pairs.iter().flat_map(|&pair| std::iter::repeat_n(pair, pair.0.words()));
-        Some((
-            Carrier { form, words: per_word.clone().count(), resized: per_word.filter(|_| is_resized).collect() },
-            own.len(),
-        ))
+        let (words, resized) = (per_word.clone().count(), per_word.filter(|_| is_resized).collect());
+        Some((Carrier { form, words, resized, encoding: None }, own.len()))
+    }
+
+    /// `port` in one of these `forms`, as it is or encoded. `earlier` is its carrier in the stage before.
+    fn find(
+        port: &Port,
+        forms: &[Form],
+        atoms: &[Atom],
+        stage: Stage,
+        earlier: Option<&Carrier>,
+    ) -> Option<(Carrier, usize)> {
+        let direct = |port: &Port| forms.iter().find_map(|&form| Carrier::fit(port, form, atoms));
+        let encoded = |encoding: Encoding| {
+            let (carrier, taken) = direct(&encoding.carrier)?;
+            Some((Carrier { encoding: Some(Box::new(encoding)), ..carrier }, taken))
+        };
+        let memref = atoms.first().and_then(|atom| atom.starts).filter(|ty| ty.as_memref().is_some());
+        // A descriptor or a pointer no longer says what its elements are.
+        if let Some(encoding) =
+            earlier.and_then(|it| it.encoding.clone()).filter(|_| port.is_array() && memref.is_none())
+        {
+            return encoded(*encoding);
+        }
+        // The halves of an integer are never two values.
+        let is_split = |encoding: &Encoding| {
+            let is_halved = encoding.carrier.fixed_shape().is_some_and(|shape| shape[0] > 1);
+            is_halved && atoms.get(1).is_some_and(|atom| atom.starts.is_some())
+        };
+        direct(port)
+            .or_else(|| Encoding::of_plain(port).into_iter().filter(|it| !is_split(it)).find_map(encoded))
+            .or_else(|| encoded(Encoding::of_buffer(port, memref.filter(|_| stage.is_entry)?, stage.vscale)?))
+    }
+
+    /// What `port` is passed as.
+    fn port<'a>(&'a self, port: &'a Port) -> &'a Port {
+        self.encoding.as_ref().map_or(port, |encoding| &encoding.carrier)
+    }
+
+    fn decode(&self, carried: Result<Datum>, shape: impl FnOnce() -> Option<Shape>) -> Result<Datum> {
+        let Some(encoding) = &self.encoding else { return carried };
+        encoding.decode(carried?, shape())
     }
 }
 
 impl Crossing {
-    fn new(ports: &[&Port], types: &[Type], vscale: usize) -> Option<Crossing> {
+    fn new(ports: &[&Port], types: &[Type], stage: Stage, earlier: Option<&Crossing>) -> Option<Crossing> {
         let (mut atoms, mut value_words) = (Vec::new(), Vec::new());
         for ty in types {
             let layout = if ty.as_tensor().is_some() {
                 None
             } else {
-                Some(Layout::of(ty, vscale).ok().filter(|layout| layout.words <= LARGEST_DATUM)?)
+                Some(Layout::of(ty, stage.vscale).ok().filter(|layout| layout.words <= LARGEST_DATUM)?)
             };
             let scalars = layout.as_ref().map_or(vec![None], |layout| layout.scalars().into_iter().map(Some).collect());
             atoms.extend(
@@ -151,15 +200,14 @@ impl Crossing {
         [[Form::Descriptor, Form::BarePointer], [Form::BarePointer, Form::Descriptor]].into_iter().find_map(
             |buffer_forms| {
                 let mut rest = &atoms[..];
-                let carrier = |port: &&Port| {
-                    let (carrier, taken) = [Form::Plain, Form::Tensor, Form::Unranked]
-                        .into_iter()
-                        .chain(buffer_forms)
-                        .find_map(|form| Carrier::fit(port, form, rest))?;
+                let forms = [Form::Plain, Form::Tensor, Form::Unranked, buffer_forms[0], buffer_forms[1]];
+                let carrier = |(index, port): (usize, &&Port)| {
+                    let earlier = earlier.and_then(|crossing| crossing.carriers.get(index));
+                    let (carrier, taken) = Carrier::find(port, &forms, rest, stage, earlier)?;
                     rest = &rest[taken..];
                     Some(carrier)
                 };
-                let carriers = ports.iter().map(carrier).collect::<Option<_>>()?;
+                let carriers = ports.iter().enumerate().map(carrier).collect::<Option<_>>()?;
                 rest.is_empty().then(|| Crossing { carriers, value_words: value_words.clone() })
             },
         )
@@ -167,6 +215,19 @@ impl Crossing {
 
     pub fn narrows_index(&self) -> bool {
         self.carriers.iter().any(|carrier| !carrier.resized.is_empty())
+    }
+
+    /// What `view` holds, which carries port number `index` in this `shape`.
+    pub fn contents(
+        &self,
+        index: usize,
+        port: &Port,
+        shape: &Shape,
+        view: &View,
+        memory: &mut Memory,
+    ) -> Result<Datum> {
+        let carrier = &self.carriers[index];
+        carrier.decode(contents(carrier.port(port), view, memory), || Some(shape.clone()))
     }
 
     /// The stage's values for `data`. Buffers are allocated, and `views` gets one entry for each datum.
@@ -179,6 +240,8 @@ impl Crossing {
         let (mut words, mut tensors) = (smallvec::SmallVec::<[Word; 8]>::new(), Vec::new());
         for ((port, datum), carrier) in data.zip(&self.carriers) {
             let (start, mut view) = (words.len(), None);
+            let encoded = carrier.encoding.as_ref().map(|encoding| encoding.encode(datum));
+            let (port, datum) = (carrier.port(port), encoded.as_ref().unwrap_or(datum));
             match carrier.form {
                 Form::Plain => words.extend_from_slice(&datum.words),
                 Form::Tensor => {
@@ -214,7 +277,9 @@ impl Crossing {
         let mut words = values.iter().filter(|value| matches!(value, Value::Words(_))).flat_map(Value::words).copied();
         let mut tensors =
             values.iter().filter_map(|value| if let Value::Tensor(tensor) = value { Some(tensor) } else { None });
-        for (port, carrier) in ports.zip(&self.carriers) {
+        for (original, carrier) in ports.zip(&self.carriers) {
+            let port = carrier.port(original);
+            let mut each = |datum, view| each(carrier.decode(datum, || original.fixed_shape()), view);
             let mut own: Words = words.by_ref().take(carrier.words).collect();
             resize(&mut own, carrier.resized.iter().map(|&(own, theirs)| (theirs, own)));
             let fixed_shape = || port.shape.iter().flatten().map(|size| size.unwrap_or(0) as usize).collect();
@@ -298,15 +363,34 @@ impl Port {
 }
 
 impl Bridge {
-    /// `None` if we know of no lowering that turns `original` into `stage`.
-    pub fn new(original: &Signature, stage: &FunctionType, vscale: usize) -> Option<Bridge> {
+    /// `None` if we know of no lowering that turns `original` into `ty`.
+    pub fn new(original: &Signature, ty: &FunctionType, vscale: usize) -> Option<Bridge> {
+        Bridge::to(original, ty, Stage { vscale, is_entry: false }, None)
+    }
+
+    /// As [`Self::new`], for an entry point. `earlier` is the bridge to the stage before.
+    pub fn to_entry(
+        original: &Signature,
+        ty: &FunctionType,
+        vscale: usize,
+        earlier: Option<&Bridge>,
+    ) -> Option<Bridge> {
+        Bridge::to(original, ty, Stage { vscale, is_entry: true }, earlier)
+    }
+
+    fn to(original: &Signature, ty: &FunctionType, stage: Stage, earlier: Option<&Bridge>) -> Option<Bridge> {
         [false, true].into_iter().find_map(|has_out_parameters| {
             let (out, returned): (Vec<_>, Vec<_>) =
                 original.results.iter().partition(|port| has_out_parameters && port.is_array());
             let parameters: Vec<_> = original.parameters.iter().chain(out).collect();
             Some(Bridge {
-                parameters: Crossing::new(&parameters, &stage.inputs, vscale)?,
-                results: Crossing::new(&returned, &stage.results, vscale)?,
+                parameters: Crossing::new(&parameters, &ty.inputs, stage, earlier.map(|it| &it.parameters))?,
+                results: Crossing::new(
+                    &returned,
+                    &ty.results,
+                    stage,
+                    earlier.filter(|it| it.has_out_parameters == has_out_parameters).map(|it| &it.results),
+                )?,
                 has_out_parameters,
             })
         })

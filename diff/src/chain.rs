@@ -98,10 +98,11 @@ struct Case<'a> {
 
 impl<'p> Chain<'p> {
     pub fn new(links: Vec<Link<'p>>, interface: &'p Interface, programs: &'p Variants<'p>) -> Self {
-        let stage = |link: Link<'p>| Stage {
-            link,
-            runner: Runner::new(&link.version.program, link.symbol, interface),
-            variants: Vec::new(),
+        let mut earlier = None;
+        let stage = |link: Link<'p>| {
+            let runner = Runner::new(&link.version.program, link.symbol, interface, earlier.as_ref());
+            earlier = runner.as_ref().map(|runner| runner.bridge.clone()).or(earlier.take());
+            Stage { link, runner, variants: Vec::new() }
         };
         Chain { interface, programs, stages: links.into_iter().map(stage).collect(), work: 0, unsupported_runs: 0 }
     }
@@ -321,10 +322,11 @@ impl<'p> Chain<'p> {
     }
 
     fn variant(&mut self, stage: usize, options: Options) -> Option<&mut Runner<'p>> {
-        let Stage { link, variants, .. } = &mut self.stages[stage];
+        let Stage { link, runner, variants, .. } = &mut self.stages[stage];
         if !variants.iter().any(|(known, _)| *known == options) {
             let program = self.programs.0.alloc(Program::new(link.version.module, options));
-            variants.push((options, Runner::new(program, link.symbol, self.interface)?));
+            let bridge = runner.as_ref().map(|runner| &runner.bridge);
+            variants.push((options, Runner::new(program, link.symbol, self.interface, bridge)?));
         }
         variants.iter_mut().find(|(known, _)| *known == options).map(|(_, runner)| runner)
     }

@@ -100,8 +100,7 @@ fn check_versions(versions: &[Version], settings: &Settings) -> Result<Vec<Funct
     let is_entry =
         |id: &SymbolId| !(function(*id).op.is_private() || launched.contains(id)) || !is_called[id.0 as usize];
     let entries: Vec<_> = functions.iter().copied().filter(is_entry).filter(is_wanted).collect();
-    let checked: Vec<_> =
-        entries.par_iter().map(|&entry| check_entry(versions, entry, settings)).collect::<Result<_, _>>()?;
+    let checked = crate::vscale::check_entries(versions, &entries, settings, check_entry)?;
 
     let mut reports: Vec<Option<FunctionReport>> = vec![None; is_called.len()];
     for (&entry, report) in entries.iter().zip(&checked).filter(|_| settings.function.is_none()) {

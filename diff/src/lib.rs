@@ -6,6 +6,7 @@ mod blame;
 mod bridge;
 mod chain;
 mod definitions;
+mod encoding;
 mod entry_points;
 mod grants;
 mod inputs;
@@ -21,6 +22,7 @@ mod runner;
 mod search;
 mod shrink;
 mod spirv;
+mod vscale;
 
 pub use definitions::{Semantics, define_operations};
 pub use entry_points::{check, compare};

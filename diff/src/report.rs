@@ -77,6 +77,9 @@ pub struct Coverage {
     pub set_aside: BTreeMap<SetAside, u64>,
     /// Whether every possible input was tried.
     pub exhaustive: bool,
+    /// For a function with scalable vectors, each `vscale` that the verdict is about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub vscales: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Serialize)]

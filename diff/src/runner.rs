@@ -6,6 +6,7 @@ use referee_interp::{Cause, Fault, Limits, Machine, Program, Result, Storage, Vi
 use referee_ir::{Name, SymbolId, Type, TypeKind};
 
 use crate::bridge::{Bridge, GAP_BYTE, contents};
+use crate::encoding::Encoding;
 use crate::inputs::Input;
 use crate::kernels::{Kernel, Start};
 use crate::outcome::{Observation, Outcome, Seen, Subject};
@@ -103,10 +104,16 @@ pub(crate) struct Runner<'p> {
 }
 
 impl<'p> Runner<'p> {
-    /// `None` if the function's signature has no bridge.
-    pub fn new(program: &'p Program<'p>, function: SymbolId, interface: &'p Interface) -> Option<Runner<'p>> {
+    /// `None` if the function's signature has no bridge. `earlier` is the bridge to the stage before.
+    pub fn new(
+        program: &'p Program<'p>,
+        function: SymbolId,
+        interface: &'p Interface,
+        earlier: Option<&Bridge>,
+    ) -> Option<Runner<'p>> {
         let vscale = program.options.vscale;
-        let bridge = Bridge::new(&interface.signature, &program.symbols.get(function).op.signature()?, vscale)?;
+        let bridge =
+            Bridge::to_entry(&interface.signature, &program.symbols.get(function).op.signature()?, vscale, earlier)?;
         let globals = interface
             .globals
             .iter()
@@ -207,10 +214,13 @@ impl<'p> Runner<'p> {
                 |datum, _| lifted.push(datum),
             );
         }
-        let (mut lifted, mut out_views) = (lifted.into_iter(), views[parameters.len()..].iter().flatten());
+        let mut lifted = lifted.into_iter();
+        let mut out_views = views.iter().enumerate().skip(parameters.len()).zip(&outs);
         for (index, port) in results.iter().enumerate() {
             let datum = if is_out(port) {
-                out_views.next().map(|view| contents(port, view, &mut machine.memory))
+                out_views.next().and_then(|((at, view), (_, empty))| {
+                    Some(bridge.parameters.contents(at, port, &empty.shape, view.as_ref()?, &mut machine.memory))
+                })
             } else {
                 lifted.next()
             };
@@ -227,10 +237,9 @@ impl<'p> Runner<'p> {
     fn observe_memory(&mut self, input: &Input, views: &[Option<View>], state: &mut Vec<Observation>) -> Result<()> {
         for (index, (port, view)) in self.interface.parameters.iter().zip(views).enumerate() {
             let Some(view) = view.as_ref().filter(|_| port.kind != PortKind::Tensor) else { continue };
-            state.push(Observation::of(
-                Subject::Argument(index),
-                Seen::new(port, contents(port, view, &mut self.machine.memory))?,
-            ));
+            let (shape, memory) = (&input.data[index].shape, &mut self.machine.memory);
+            let datum = self.bridge.parameters.contents(index, port, shape, view, memory);
+            state.push(Observation::of(Subject::Argument(index), Seen::new(port, datum)?));
             if input.data[index].placement.is_some() {
                 let gaps = self.gaps(port, view);
                 state.push(Observation::of(Subject::Gaps(index), Seen::new(&self.interface.bytes, gaps)?));
@@ -239,6 +248,10 @@ impl<'p> Runner<'p> {
         for ((name, port), symbol) in self.interface.globals.iter().zip(&self.globals) {
             let mut seen = Seen::Absent;
             if let Some(address) = symbol.map(|symbol| self.machine.global(symbol)).transpose()? {
+                let program = self.machine.program;
+                let ty = symbol.and_then(|symbol| program.symbols.get(symbol).op.attribute("type")?.as_type());
+                let encoding = ty.and_then(|ty| Encoding::of_buffer(port, ty, program.options.vscale));
+                let (original, port) = (port, encoding.as_ref().map_or(&**port, |encoding| &encoding.carrier));
                 let view =
                     View::contiguous(address, &port.shape.iter().flatten().flatten().copied().collect::<Vec<_>>());
                 let is_same_size = |it: &referee_interp::Allocation| {
@@ -249,7 +262,11 @@ impl<'p> Runner<'p> {
                         "the global `@{name}`, whose type a pass has changed"
                     )));
                 }
-                seen = Seen::new(port, contents(port, &view, &mut self.machine.memory))?;
+                let mut datum = contents(port, &view, &mut self.machine.memory);
+                if let Some(encoding) = &encoding {
+                    datum = datum.and_then(|carried| encoding.decode(carried, original.fixed_shape()));
+                }
+                seen = Seen::new(original, datum)?;
             }
             state.push(Observation::of(Subject::Global(name.clone()), seen));
         }

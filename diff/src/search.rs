@@ -27,6 +27,8 @@ pub struct Settings {
     pub inputs: u64,
     /// For one run.
     pub limits: Limits,
+    /// Check scalable vectors at this `vscale` alone.
+    pub vscale: Option<usize>,
     /// Check only the functions of this name.
     pub function: Option<String>,
     /// Try only this input; `seed` then decides what opaque code returns.
@@ -43,6 +45,7 @@ impl Default for Settings {
             seed: 0,
             inputs: 4000,
             limits: Limits { steps: 400_000_000, memory: 1 << 30, ..Limits::default() },
+            vscale: None,
             function: None,
             arguments: None,
             definitions: None,

@@ -47,7 +47,7 @@ fn exit_code(fault: &Fault) -> u8 {
 pub fn run(arguments: &RunArguments) -> Result<u8, Error> {
     let source = input::source(&arguments.file)?;
     let module = input::module(&source, arguments.tool.named().as_ref())?;
-    let program = Program::new(&module, Options::default());
+    let program = Program::new(&module, Options { vscale: arguments.vscale, ..Options::default() });
     let (function, vscale) = (entry(&program, arguments.entry.as_deref())?, program.options.vscale);
     let signature = program
         .symbols

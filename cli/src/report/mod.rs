@@ -60,6 +60,7 @@ impl<'a> Context<'a> {
         words.extend(self.command.iter().map(|word| word.to_string_lossy().into_owned()));
         words.extend(self.tool.iter().flat_map(|tool| ["--opt".into(), tool.name()]));
         words.extend(["-e".into(), function.name.clone()]);
+        words.extend(function.coverage.vscales.iter().flat_map(|vscale| ["--vscale".into(), vscale.to_string()]));
         words.extend(finding.witness.iter().flat_map(|argument| ["--arg".into(), argument.value.clone()]));
         words.extend(
             finding

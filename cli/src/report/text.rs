@@ -41,8 +41,10 @@ fn coverage(coverage: &Coverage) -> String {
         if coverage.compared == 1 { "input" } else { "inputs" },
         if coverage.exhaustive { "; that is every input" } else { "" },
     );
+    let vscales: Vec<_> = coverage.vscales.iter().map(usize::to_string).collect();
+    let vscales = if vscales.is_empty() { String::new() } else { format!(" at vscale {}", vscales.join(", ")) };
     format!(
-        "{} {inputs} compared, {} set aside{reasons}{all}",
+        "{} {inputs} compared{vscales}, {} set aside{reasons}{all}",
         coverage.compared,
         coverage.set_aside.values().sum::<u64>()
     )

@@ -244,6 +244,11 @@ impl Numbers {
 
     /// The words of `count` elements that are each made of `scalars`.
     pub fn fill(&mut self, scalars: &[ScalarType], count: usize, style: Style, random: &mut Rng) -> Words {
+        // Half of all masks are empty, full or a prefix, as at the end of a loop.
+        if scalars == [ScalarType::Int(1)] && count > 1 && style != Style::Counting && random.bool() {
+            let set = [0, count, count, random.usize(..count), random.usize(..count)][random.usize(..5)];
+            return (0..count).map(|lane| Word::new((lane < set).into())).collect();
+        }
         let (mut words, mut last) = (Words::new(), None);
         for &scalar in
             scalars.iter().cycle().take(scalars.len() * if style == Style::Uniform { count.min(1) } else { count })

@@ -1,6 +1,6 @@
 //! The `builtin` and `ub` dialects.
 
-use referee_ir::{Operation, ValueId};
+use referee_ir::{Operation, Type, TypeKind, ValueId};
 
 use super::cf::unreachable;
 use super::scalar_ops::{same_words, uniform};
@@ -52,7 +52,13 @@ fn convert(d: &mut Decoder, op: &Operation) -> Result<()> {
     if let ([from], [to]) = (&op.operands[..], &op.results[..]) {
         let (from, to) = (d.ty(*from), d.ty(*to));
         let is_pointer = |ty| d.layout(ty).is_ok_and(|layout| layout.as_scalar() == Some(ScalarType::Pointer));
+        if is_halved(from, to) || is_halved(to, from) {
+            return super::llvm::arithmetic::bitcast(d, op);
+        }
         match (from.as_memref(), to.as_memref()) {
+            (Some(from), Some(to))
+                if (is_halved(&from.element, &to.element) || is_halved(&to.element, &from.element))
+                    && d.layout(&from.element)?.size == d.layout(&to.element)?.size => {}
             _ if from.as_tensor().is_some()
                 && to.as_tensor().is_some()
                 && from.element().bit_width() == to.element().bit_width() =>
@@ -87,6 +93,16 @@ fn unranked(d: &mut Decoder, op: &Operation) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// Whether `pairs` is what wide integer emulation makes of `wide`.
+fn is_halved(wide: &Type, pairs: &Type) -> bool {
+    let width = |ty: &Type| if let TypeKind::Integer { width, .. } = ty.element().kind() { Some(*width) } else { None };
+    let shape = wide.as_vector().map_or(&[][..], |vector| &vector.shape);
+    wide.as_memref().is_none()
+        && wide.as_tensor().is_none()
+        && pairs.as_vector().is_some_and(|pairs| pairs.shape.split_last() == Some((&2, shape)))
+        && width(pairs).is_some_and(|half| width(wide) == Some(2 * half))
 }
 
 fn bare_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {

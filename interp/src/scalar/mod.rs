@@ -8,6 +8,7 @@ mod kernel;
 mod latitude;
 mod math;
 mod number;
+mod regroup;
 
 pub use cast::{Conversion, FloatToInt};
 pub use float::{FloatFn, FloatOp, FloatPredicate, Freedom};
@@ -17,3 +18,4 @@ pub use kernel::{Kernel, select};
 pub use latitude::Latitude;
 pub use math::MathFn;
 pub use number::{Lane, Number};
+pub use regroup::regroup;

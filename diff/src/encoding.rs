@@ -1,0 +1,132 @@
+//! Passes that carry a value in elements of another width: wide and narrow integer emulation, and flattening.
+
+use referee_interp::scalar::regroup;
+use referee_interp::{Fault, Result, ScalarType, Shape, Word, Words};
+use referee_ir::Type;
+
+use crate::port::{Datum, Port, PortKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    /// Each integer is two of half its width, the low one first.
+    Halves,
+    /// Each integer of less than a byte is zero-extended.
+    Widened,
+    /// The elements lie bit to bit in one dimension of words, the first in the lowest bits.
+    Packed,
+}
+
+/// How the data of a port stand as data of another.
+#[derive(Clone, Debug)]
+pub(crate) struct Encoding {
+    kind: Kind,
+    own: ScalarType,
+    theirs: ScalarType,
+    pub carrier: Port,
+}
+
+/// The type of every scalar of a port, if they have one type.
+fn only_scalar(port: &Port) -> Option<ScalarType> {
+    port.scalars.first().copied().filter(|first| port.scalars.iter().all(|scalar| scalar == first))
+}
+
+impl Encoding {
+    /// The ways in which a scalar or a vector of integers may be passed.
+    pub fn of_plain(port: &Port) -> Vec<Encoding> {
+        let (PortKind::Plain, Some(own @ ScalarType::Int(width)), Some(shape)) =
+            (port.kind, port.element.as_scalar(), port.fixed_shape())
+        else {
+            return Vec::new();
+        };
+        let lanes = shape.iter().product::<usize>() as i64;
+        let encoding = |(kind, width, lanes)| {
+            let carrier = Port::new(&Type::vector(&[lanes], Type::integer(width)), 1).ok()?;
+            Some(Encoding { kind, own, theirs: ScalarType::Int(width), carrier })
+        };
+        let halves = (width >= 4 && width.is_power_of_two()).then_some((Kind::Halves, width / 2, 2 * lanes));
+        let widened = (2..8).contains(&width).then_some((Kind::Widened, 8, lanes));
+        halves.into_iter().chain(widened).filter_map(encoding).collect()
+    }
+
+    /// How the memref type `ty` holds the array `port`, if it does so in other elements or in one dimension.
+    pub fn of_buffer(port: &Port, ty: &Type, vscale: usize) -> Option<Encoding> {
+        let carrier = Port::new(ty, vscale).ok().filter(|it| it.kind == PortKind::Buffer && port.is_array())?;
+        let (own, theirs) = (only_scalar(port)?, only_scalar(&carrier)?);
+        let is_halved = matches!((own, theirs), (ScalarType::Int(wide), ScalarType::Int(half)) if wide == 2 * half)
+            && carrier.scalars.len() == 2 * port.scalars.len()
+            && carrier.element.size == port.element.size
+            && carrier.shape == port.shape;
+        let is_dense = |port: &Port| port.layout.is_none() && port.element.as_scalar().is_some();
+        let holds_several = matches!(theirs, ScalarType::Int(word) if word > own.width() && word % own.width() == 0);
+        let is_packed = is_dense(port) && is_dense(&carrier) && (own == theirs || holds_several);
+        let kind = if is_halved { Kind::Halves } else { Some(Kind::Packed).filter(|_| is_packed)? };
+        let encoding = Encoding { kind, own, theirs, carrier };
+        let words = port.fixed_shape().map(|shape| encoding.packed_length(&shape) as i64);
+        let fits = match encoding.carrier.shape.as_deref()? {
+            _ if is_halved => true,
+            [] => words == Some(1),
+            [length] => port.shape.is_some() && (length.is_none() || *length == words),
+            _ => false,
+        };
+        fits.then_some(encoding)
+    }
+
+    fn packed_length(&self, shape: &[usize]) -> usize {
+        shape.iter().product::<usize>().div_ceil((self.theirs.width() / self.own.width()) as usize)
+    }
+
+    /// Whether the carrier no longer says what shape the data have.
+    pub fn loses_shape(&self) -> bool {
+        self.kind == Kind::Packed
+    }
+
+    /// `count` scalars of type `to` with the bits of `words`. Bits past their end are padding.
+    fn regrouped(words: &[Word], from: ScalarType, to: ScalarType, count: usize) -> Words {
+        let padding = std::iter::repeat_n(Word::new(!0).truncated(from.width().min(64)), to.width() as usize);
+        let padded: Vec<Word> = words.iter().copied().chain(padding).collect();
+        let mut out = Words::from_elem(Word::ZERO, count * to.words());
+        regroup(&padded, from, &mut out, to);
+        out
+    }
+
+    /// A datum without words stands for a buffer that is yet to be written, and stays one.
+    pub fn encode(&self, datum: &Datum) -> Datum {
+        let scalars = datum.words.len() / self.own.words();
+        let (shape, count) = match self.kind {
+            Kind::Widened => return datum.clone(),
+            Kind::Halves => (datum.shape.clone(), 2 * scalars),
+            Kind::Packed => {
+                let length = self.packed_length(&datum.shape);
+                (self.carrier.shape.iter().flatten().map(|_| length).collect(), length.min(scalars))
+            }
+        };
+        let words = Encoding::regrouped(&datum.words, self.own, self.theirs, count);
+        Datum { shape, words, placement: datum.placement.clone() }
+    }
+
+    /// `shape` is that of the decoded data, where it is known apart from the carrier.
+    pub fn decode(&self, carried: Datum, shape: Option<Shape>) -> Result<Datum> {
+        let scalars = carried.words.len() / self.theirs.words();
+        let shape = match shape {
+            None if self.loses_shape() => return Err(Fault::unsupported("a flattened buffer of unknown shape")),
+            Some(shape) if self.loses_shape() || self.carrier.kind == PortKind::Plain => shape,
+            _ => carried.shape,
+        };
+        let words = match self.kind {
+            Kind::Widened => carried.words.iter().map(|word| word.truncated(self.own.width())).collect(),
+            Kind::Halves => Encoding::regrouped(&carried.words, self.theirs, self.own, scalars / 2),
+            Kind::Packed if scalars < self.packed_length(&shape) => {
+                return Err(Fault::unsupported("a flattened buffer that is too short for its shape"));
+            }
+            Kind::Packed => Encoding::regrouped(&carried.words, self.theirs, self.own, shape.iter().product()),
+        };
+        Ok(Datum::new(shape, words))
+    }
+}
+
+impl Port {
+    /// The shape, if the type gives all of it.
+    pub(crate) fn fixed_shape(&self) -> Option<Shape> {
+        self.shape.as_ref()?.iter().map(|size| size.map(|size| size as usize)).collect()
+    }
+}
