@@ -39,7 +39,7 @@ pub(crate) struct Kernel {
     known: [Option<Dim3>; 2],
     shapes: &'static [(Dim3, Dim3)],
     subgroup_size: usize,
-    /// For each parameter, whether it stands for the lane's id.
+    /// For each word of the parameters, whether it stands for the lane's id.
     lane_ids: Vec<bool>,
     /// The floats among the parameters, if threads may be given different ones.
     own_floats: Option<Vec<Format>>,
@@ -50,8 +50,8 @@ pub(crate) struct Kernel {
 pub(crate) enum Start<'k> {
     Call,
     Launch(&'k Kernel),
-    /// As 32 lanes that together stand for the original.
-    Warp,
+    /// As one block of this many threads, which together stand for the original.
+    StandIn(u64),
 }
 
 fn needs(operations: &[&Operation]) -> Needs {
@@ -73,6 +73,11 @@ fn float_parameters(program: &Program, function: SymbolId) -> Vec<(usize, usize,
     floats
 }
 
+/// The words of all values but tensors. Expanding a memref into several parameters leaves them as they are.
+fn plain_words(values: &mut [Value]) -> impl Iterator<Item = &mut Word> {
+    values.iter_mut().flat_map(|value| if let Value::Words(words) = value { &mut words[..] } else { &mut [] })
+}
+
 /// A float near `word`: with another sign and other leading digits, so that small whole numbers stay short.
 fn varied(word: Word, format: Format, choice: u64) -> Word {
     let digits = if format.unpack(word.bits.into()).is_zero() { 0 } else { (choice & 3) << (format.precision() - 3) };
@@ -88,7 +93,11 @@ impl Kernel {
         }
         let warp_regions: Vec<_> =
             operations.iter().filter(|op| op.name.ends_with(".warp_execute_on_lane_0")).collect();
-        let is_lane_id = |parameter| warp_regions.iter().any(|region| region.operands.first() == Some(parameter));
+        let lane_id_words = |parameter| {
+            let is_lane_id = warp_regions.iter().any(|region| region.operands.first() == Some(parameter));
+            let words = program.layout(program.module.type_of(*parameter)).map_or(0, |layout| layout.words);
+            std::iter::repeat_n(is_lane_id, words)
+        };
         let is_tiled = |op: &&Operation| {
             (Needs::of(op) == Needs::Warp && !op.is("gpu.lane_id"))
                 || matches!(&*op.name, "vector.contract" | "gpu.subgroup_reduce")
@@ -104,7 +113,7 @@ impl Kernel {
             },
             shapes: if operations.iter().any(is_tiled) { WHOLE_WARPS } else { SHAPES },
             subgroup_size: warp_size.map_or(WARP_SIZE, |size| size as usize),
-            lane_ids: op.body().iter().flat_map(|body| &body.arguments).map(is_lane_id).collect(),
+            lane_ids: op.body().iter().flat_map(|body| &body.arguments).flat_map(lane_id_words).collect(),
             own_floats: (!is_kernel).then(|| float_parameters(program, function).iter().map(|it| it.2).collect()),
         })
     }
@@ -138,14 +147,14 @@ impl Kernel {
         let floats = if self.varies_floats(seed) { float_parameters(machine.program, function) } else { Vec::new() };
         let has_other_floats = !self.own_floats.iter().flatten().eq(floats.iter().map(|(.., format)| format));
         if (self.varies_floats(seed) && has_other_floats)
-            || (self.lane_ids.contains(&true) && self.lane_ids.len() != arguments.len())
+            || (self.lane_ids.contains(&true) && self.lane_ids.len() != plain_words(&mut arguments.to_vec()).count())
         {
             return Err(Fault::unsupported("a change to parameters that differ from thread to thread"));
         }
         let own_arguments = |thread: &Thread| {
             let mut own = arguments.to_vec();
-            for (value, _) in own.iter_mut().zip(&self.lane_ids).filter(|(_, is_lane_id)| **is_lane_id) {
-                *value = Value::word(Word::new(thread.lane() as u64));
+            for (word, _) in plain_words(&mut own).zip(&self.lane_ids).filter(|(_, is_lane_id)| **is_lane_id) {
+                *word = Word::new(thread.lane() as u64);
             }
             for (number, &(parameter, word, format)) in floats.iter().enumerate() {
                 if let Value::Words(words) = &mut own[parameter] {
@@ -162,8 +171,8 @@ impl Kernel {
     }
 }
 
-fn run_as_warp(machine: &mut Machine, function: SymbolId, arguments: &[Value]) -> Result<Vec<Value>> {
-    let launch = Launch { is_one_program: true, ..Launch::new([1; 3], [WARP, 1, 1]) };
+fn stand_in(machine: &mut Machine, function: SymbolId, arguments: &[Value], threads: u64) -> Result<Vec<Value>> {
+    let launch = Launch { is_one_program: true, ..Launch::new([1; 3], [threads, 1, 1]) };
     let lanes = machine.launch(function, launch, &|_| arguments.to_vec()).map_err(|fault| {
         // Code that the pass left alone now runs 32 times over. Only one store that races with itself is surely new.
         let is_race = matches!(fault.cause, Cause::Undefined(Undefined::Race { .. }));
@@ -178,26 +187,27 @@ fn run_as_warp(machine: &mut Machine, function: SymbolId, arguments: &[Value]) -
 impl<'k> Start<'k> {
     /// `kernel` is that of the original.
     pub fn new(kernel: Option<&'k Kernel>, program: &Program, function: SymbolId) -> Start<'k> {
-        match kernel {
-            Some(kernel) => Start::Launch(kernel),
-            None if needs(&program.own_operations(function)) == Needs::Warp => Start::Warp,
-            None => Start::Call,
-        }
+        kernel.map(Start::Launch).unwrap_or_else(|| match needs(&program.own_operations(function)) {
+            Needs::Block => Start::StandIn(1),
+            Needs::Warp => Start::StandIn(WARP),
+            // With no known launch, a call fails as unsupported at the first question about one.
+            Needs::Nothing | Needs::Launch => Start::Call,
+        })
     }
 
     pub fn run(self, machine: &mut Machine, function: SymbolId, arguments: &[Value], seed: u64) -> Result<Vec<Value>> {
         match self {
             Start::Call => machine.call(function, arguments),
             Start::Launch(kernel) => kernel.run(machine, function, arguments, seed),
-            Start::Warp => run_as_warp(machine, function, arguments),
+            Start::StandIn(threads) => stand_in(machine, function, arguments, threads),
         }
     }
 
     /// Adds to the outcome of a run what follows from how it started.
     pub fn finish(self, outcome: &mut Outcome) -> Result<()> {
         outcome.used_seed |= matches!(self, Start::Launch(_));
-        if matches!(self, Start::Warp) && !outcome.events.is_empty() {
-            return Err(Fault::unsupported("output or calls from a function that has become a warp"));
+        if matches!(self, Start::StandIn(_)) && !outcome.events.is_empty() {
+            return Err(Fault::unsupported("output or calls from a function that has moved to GPU threads"));
         }
         Ok(())
     }

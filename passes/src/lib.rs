@@ -10,6 +10,7 @@ mod process;
 mod run_lines;
 mod source;
 mod stages;
+mod strays;
 mod tool;
 mod trace;
 

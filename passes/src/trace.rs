@@ -114,6 +114,7 @@ impl Tool {
             // Some passes write their own notes to the output.
             false => parse(output).ok(),
         };
+        result.iter().for_each(|result| crate::strays::restore(&mut stages, result));
         let last = stages.last().map_or(&module, |stage| &stage.module);
         if let Some(result) = result.filter(|result| result.fingerprint(&result.root) != last.fingerprint(&last.root)) {
             let pass = stages.last().map_or("pass-pipeline".into(), |stage| stage.pass.clone());

@@ -39,6 +39,7 @@ pub(crate) static TABLES: &[&[OpDef]] = &[
     gpu::nvgpu::OPS,
     gpu::nvvm::OPS,
     gpu::nvvm::REGISTERS,
+    gpu::vendors::OPS,
     index::OPS,
     linalg::OPS,
     llvm::aggregates::OPS,

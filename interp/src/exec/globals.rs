@@ -4,6 +4,7 @@ use referee_ir::dialects::spirv;
 use referee_ir::{AttributeKind, Operation, SymbolId};
 
 use super::Machine;
+use super::launch::is_workgroup_global;
 use crate::fault::OrMalformed;
 use crate::{Fault, Layout, Result, Storage, View, constant_words};
 
@@ -34,6 +35,9 @@ impl Machine<'_> {
         }
         let global = self.program.symbols.get(symbol).op;
         let (element, shape) = self.global_shape(global)?;
+        if self.block.is_some() && is_workgroup_global(global) && (element.size == 0 || shape.contains(&0)) {
+            return self.dynamic_memory();
+        }
         let align = global.integer("alignment").map_or(LEAST_ALIGNMENT, |align| (align as u64).max(LEAST_ALIGNMENT));
         let user = self.memory.at.replace(global.id);
         // Initialisation comes before the program, so it races with nothing.
@@ -68,6 +72,7 @@ impl Machine<'_> {
                     .or_malformed("an initial value")?;
                 self.memory.store(address, layout, value.words())?;
             }
+            None if is_workgroup_global(global) => {}
             None if is_external && !self.host.initialise(&mut self.memory, global, address, layout)? => {
                 return Err(Fault::unsupported(format_args!(
                     "the global `@{}`, which is defined elsewhere",

@@ -108,7 +108,7 @@ pub(crate) fn is_workgroup_memory(ty: &Type) -> bool {
     })
 }
 
-fn is_workgroup_global(global: &Operation) -> bool {
+pub(super) fn is_workgroup_global(global: &Operation) -> bool {
     global.integer("addr_space") == Some(3)
         || global.attribute("type").and_then(|ty| ty.as_type()).is_some_and(is_workgroup_memory)
 }

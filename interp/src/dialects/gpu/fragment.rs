@@ -101,6 +101,19 @@ impl Fragment {
         matrix
     }
 
+    /// Reads the matrix from the `addresses` of its elements.
+    pub fn load(&self, machine: &mut Machine, addresses: &[u64], warp: &mut [Member]) -> Result<()> {
+        let words = addresses.iter().map(|&address| machine.memory.load_word(address, self.width));
+        self.scatter(warp, &words.collect::<Result<Vec<_>>>()?);
+        machine.spend(addresses.len() as u64)
+    }
+
+    pub fn store(&self, machine: &mut Machine, addresses: &[u64], warp: &[Member]) -> Result<()> {
+        machine.spend(addresses.len() as u64)?;
+        let mut elements = addresses.iter().zip(self.gather(warp));
+        elements.try_for_each(|(&address, word)| machine.memory.store_word(address, self.width, word))
+    }
+
     pub fn scatter(&self, warp: &mut [Member], matrix: &[Word]) {
         for (member, positions) in warp.iter_mut().zip(self.positions.chunks(self.fields.len())) {
             for (field, &position) in self.fields.iter().zip(positions) {

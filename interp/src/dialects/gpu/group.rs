@@ -132,14 +132,17 @@ fn exchange_within(
             let rule = "from 1 to the size of a subgroup";
             return Err(crate::Undefined::Invalid { what: "the width", value: stated, rule }.into());
         }
+        if members.get(stated as usize - 1).is_none_or(|last| last.lane + 1 != stated as usize) {
+            return Err(crate::Undefined::Rule("some of the first `width` lanes are not active").into());
+        }
         exchange(members, slots, poison, |lane, frame| {
             check_equal("a lane's width", stated, int32(frame, width, "the width")?)?;
             let (lane, offset) = (lane as i64, int32(frame, offset, "the offset")?);
             let source = step(lane, offset, stated);
             let is_valid = lane < stated && (0..stated).contains(&source);
-            // The definition gives `valid` no single meaning for a lane or an offset outside the width.
-            let is_settled = lane < stated && (0..stated).contains(&offset);
-            frame.set_word(valid, if is_settled { Word::new(is_valid.into()) } else { Word::UNDEFINED.truncated(1) });
+            // Hardware keeps only the low bits of an offset, and the definition says nothing of the others.
+            let is_settled = (0..lanes).contains(&offset);
+            frame.set_word(valid, if is_settled { Word::new(is_valid.into()) } else { poison });
             Ok((is_valid && is_settled).then_some(source as usize))
         })
     })

@@ -75,3 +75,11 @@ pub fn id(d: &mut Decoder, op: &Operation, id: Id) -> Result<()> {
     let out = d.result(op, 0)?;
     read(d, id, axis, 0..end, out)
 }
+
+/// A hardware register, whose `range` is a promise.
+pub fn register(d: &mut Decoder, op: &Operation, id: Id, axis: usize) -> Result<()> {
+    let mut bounds = op.keywords("range").filter_map(|word| word.parse::<i64>().ok()).map(|it| u64::from(it as u32));
+    let promised = bounds.next().zip(bounds.next()).filter(|(low, end)| low < end).map_or(0..u64::MAX, |it| it.0..it.1);
+    let out = d.result(op, 0)?;
+    read(d, id, axis, promised, out)
+}

@@ -4,7 +4,7 @@ use referee_ir::dialects::llvm::LlvmType;
 use referee_ir::float::Magnitude;
 use referee_ir::{Operation, Type};
 
-use super::host;
+use super::{host, vendors};
 use crate::decode::Decoder;
 use crate::dialects::scalar_ops::{float_to_int_power, same_words, uniform};
 use crate::fault::{OrMalformed, well_formed};
@@ -47,7 +47,9 @@ pub(crate) fn function(name: &str) -> Option<Decode> {
         "mgpuMemFree" => free,
         "mgpuMemcpy" => copy,
         "mgpuMemset16" | "mgpuMemset32" => set,
+        "fillI32Buffer" | "fillF32Buffer" => host::memset,
         _ if name.starts_with("fillResource") => host::memset,
+        _ if vendors::is_thread_function(name) => vendors::thread_function,
         _ => return None,
     })
 }

@@ -103,29 +103,18 @@ impl Tile {
         (0..rows * columns).map(address).collect()
     }
 
-    fn require_bytes(&self) -> Result<u32> {
-        Some(self.fragment.width)
-            .filter(|width| width % 8 == 0)
-            .ok_or_else(|| Fault::unsupported("a tile of packed bits"))
+    fn require_bytes(&self) -> Result<()> {
+        self.fragment.width.is_multiple_of(8).then_some(()).ok_or_else(|| Fault::unsupported("a tile of packed bits"))
     }
 
     pub fn load(self, d: &mut Decoder) -> Result<()> {
-        let width = self.require_bytes()?;
-        d.whole_warp(move |machine, warp| {
-            let words = self.addresses(warp)?.into_iter().map(|address| machine.memory.load_word(address, width));
-            let matrix = words.collect::<Result<Vec<_>>>()?;
-            self.fragment.scatter(warp, &matrix);
-            machine.spend(matrix.len() as u64)
-        })
+        self.require_bytes()?;
+        d.whole_warp(move |machine, warp| self.fragment.load(machine, &self.addresses(warp)?, warp))
     }
 
     pub fn store(self, d: &mut Decoder) -> Result<()> {
-        let width = self.require_bytes()?;
-        d.whole_warp(move |machine, warp| {
-            let mut elements = self.addresses(warp)?.into_iter().zip(self.fragment.gather(warp));
-            machine.spend(elements.len() as u64)?;
-            elements.try_for_each(|(address, word)| machine.memory.store_word(address, width, word))
-        })
+        self.require_bytes()?;
+        d.whole_warp(move |machine, warp| self.fragment.store(machine, &self.addresses(warp)?, warp))
     }
 }
 

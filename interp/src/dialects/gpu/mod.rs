@@ -12,6 +12,7 @@ pub mod nvgpu;
 pub mod nvvm;
 mod nvvm_matrices;
 pub mod product;
+pub mod vendors;
 mod warp;
 
 use referee_ir::Operation;
@@ -30,6 +31,7 @@ use crate::{Result, runtime};
 
 const BOUND: &str = "If the value breaks `upper_bound`.";
 const PART_OF_BLOCK: &str = "If some threads of the block reach it and others do not.";
+const WIDTH: &str = "If `width` differs between lanes, or one of the first `width` is not active.";
 const ANY_ORDER: &str = "Floats are combined in any order.";
 
 #[rustfmt::skip]
@@ -58,8 +60,8 @@ pub static OPS: &[OpDef] = &[
     op("gpu.barrier", "Waits for all threads of the block, and orders their memory accesses.", barrier).undefined(PART_OF_BLOCK),
     op("gpu.all_reduce", "Combines a value of each thread of the block.", group::all_reduce).undefined(PART_OF_BLOCK).latitude(ANY_ORDER),
     op("gpu.subgroup_reduce", "Combines a value of each active lane of a subgroup, or of a cluster of its lanes.", group::subgroup_reduce).undefined("With `uniform`, if only some lanes reach it.").latitude(ANY_ORDER),
-    op("gpu.shuffle", "Gives another lane's value, and whether that lane is among the first `width`.", group::shuffle).poison("If either lane is not among the first `width`, or the other is not active.").undefined("If `width` differs between lanes."),
-    op("gpu.rotate", "Gives the value of the lane `offset` further on, counting round the first `width`.", group::rotate).poison("If the lane is not among the first `width`."),
+    op("gpu.shuffle", "Gives another lane's value, and whether that lane is among the first `width`.", group::shuffle).poison("If either lane is not among the first `width`, or the offset is no lane's number.").undefined(WIDTH),
+    op("gpu.rotate", "Gives the value of the lane `offset` further on, counting round the first `width`.", group::rotate).poison("If the lane is not among the first `width`.").undefined(WIDTH),
     op("gpu.subgroup_broadcast", "Gives one lane's value to all.", group::broadcast).poison("If that lane is not active, or lanes disagree on it."),
     op("gpu.warp_execute_on_lane_0", "Runs its region on lane 0, with vectors gathered from all lanes and dealt out to them.", warp::execute_on_lane_0),
     op("vector.warp_execute_on_lane_0", "The name of `gpu.warp_execute_on_lane_0` up to MLIR 19.", warp::execute_on_lane_0),

@@ -3,12 +3,15 @@
 use referee_ir::{Operation, SymbolId};
 use rustc_hash::FxHashSet;
 
+use super::vendors;
 use crate::Program;
 
 /// In rising order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Needs {
     Nothing,
+    /// A block to wait for, of any size.
+    Block,
     /// A warp, of which it knows nothing but the lanes.
     Warp,
     /// A place in a launch.
@@ -22,11 +25,11 @@ impl Needs {
         match (dialect, name) {
             ("gpu", "lane_id") | ("nvvm", "read.ptx.sreg.laneid") => Needs::Warp,
             ("gpu" | "nvgpu" | "nvvm", _) if is_of_warp => Needs::Warp,
+            ("gpu" | "rocdl", "barrier") | ("nvvm", "barrier" | "barrier0") => Needs::Block,
+            (_, "call") if vendors::callee(op).is_some_and(vendors::is_thread_function) => Needs::Launch,
             ("nvvm", "rcp.approx.ftz.f") => Needs::Nothing,
             ("nvvm" | "rocdl", _) | (_, "warp_execute_on_lane_0") => Needs::Launch,
-            ("gpu", "barrier" | "shuffle" | "rotate" | "all_reduce" | "num_subgroups" | "dynamic_shared_memory") => {
-                Needs::Launch
-            }
+            ("gpu", "shuffle" | "rotate" | "all_reduce" | "num_subgroups" | "dynamic_shared_memory") => Needs::Launch,
             ("gpu", _) if name.ends_with("_id") || name.contains("_dim") || name.starts_with("subgroup_") => {
                 Needs::Launch
             }

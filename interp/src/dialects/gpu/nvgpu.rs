@@ -8,7 +8,7 @@ use super::mma::{self, Locate, OPEN_SUM, WHOLE_WARP};
 use super::product::{Element, Operand, multiply_accumulate};
 use super::tokens;
 use crate::decode::Decoder;
-use crate::exec::{Slot, WARP_SIZE};
+use crate::exec::{Member, Slot, WARP_SIZE};
 use crate::fault::{OrMalformed, well_formed};
 use crate::scalar::{FloatOp, Kernel};
 use crate::table::{OpDef, op};
@@ -74,56 +74,42 @@ pub struct Rows {
 }
 
 impl Rows {
-    const BYTES: usize = 16;
-
     pub fn new(d: &Decoder, registers: &[ValueId], start: Locate, is_transposed: bool) -> Result<Rows> {
         let scalars =
             registers.iter().map(|&it| Ok(d.layout(d.ty(it))?.scalars())).collect::<Result<Vec<_>>>()?.concat();
         let bits: usize = scalars.iter().map(|scalar| scalar.width() as usize).sum();
-        well_formed(matches!(bits, 32 | 64 | 128), "one, two or four registers")?;
+        well_formed(
+            matches!(bits, 32 | 64 | 128) && scalars[0].width().is_power_of_two(),
+            "one, two or four registers",
+        )?;
         // As a matrix, each lane's registers are one row of units: bytes, or less if its numbers are smaller.
         let width = scalars[0].width().min(8);
         let fragment = Fragment::new(d, registers, [WARP_SIZE, bits / width as usize], width, Arrangement::Opaque)?;
         Ok(Rows { fragment, start, is_transposed })
     }
 
-    /// The address of each byte of each lane's registers.
-    fn addresses(&self, warp: &[crate::exec::Member]) -> Result<Vec<u64>> {
-        let tiles = self.fragment.columns * self.fragment.width as usize / 32;
+    /// The address of each unit of each lane's registers. In memory, even a smaller unit has a byte to itself.
+    fn addresses(&self, warp: &[Member]) -> Result<Vec<u64>> {
+        let per_half = 16 / self.fragment.width as usize;
+        let tiles = self.fragment.columns / (2 * per_half);
         // The other lanes' addresses are not used, so they may be anything.
         let rows = warp[..8 * tiles].iter().map(|member| (self.start)(member.frame)).collect::<Result<Vec<_>>>()?;
         let address = |at: usize| {
-            let (lane, tile, byte) = (at / 4 / tiles, at / 4 % tiles, at % 4);
-            let (line, half) = (lane / 4, lane % 4 * 2 + byte / 2);
+            let (register, unit) = (at / (2 * per_half), at % (2 * per_half));
+            let (lane, tile) = (register / tiles, register % tiles);
+            let (line, half) = (lane / 4, lane % 4 * 2 + unit / per_half);
             let (row, column) = if self.is_transposed { (half, line) } else { (line, half) };
-            rows[8 * tile + row].wrapping_add((2 * column + byte % 2) as u64)
+            rows[8 * tile + row].wrapping_add((column * per_half + unit % per_half) as u64)
         };
-        Ok((0..tiles * 8 * Rows::BYTES).map(address).collect())
+        Ok((0..WARP_SIZE * self.fragment.columns).map(address).collect())
     }
 
     pub fn load(self, d: &mut Decoder) -> Result<()> {
-        let width = self.fragment.width;
-        d.whole_warp(move |machine, warp| {
-            let mut units = Vec::new();
-            for address in self.addresses(warp)? {
-                let byte = machine.memory.load_word(address, 8)?;
-                let part = |shift| Word { bits: byte.bits >> shift, unknown: byte.unknown >> shift }.truncated(width);
-                units.extend(
-                    (0..8).step_by(width as usize).map(|shift| if byte.is_poison() { byte } else { part(shift) }),
-                );
-            }
-            self.fragment.scatter(warp, &units);
-            machine.spend(units.len() as u64)
-        })
+        d.whole_warp(move |machine, warp| self.fragment.load(machine, &self.addresses(warp)?, warp))
     }
 
     pub fn store(self, d: &mut Decoder) -> Result<()> {
-        well_formed(self.fragment.width == 8, "registers of whole bytes")?;
-        d.whole_warp(move |machine, warp| {
-            let mut bytes = self.addresses(warp)?.into_iter().zip(self.fragment.gather(warp));
-            machine.spend(bytes.len() as u64)?;
-            bytes.try_for_each(|(address, byte)| machine.memory.store_word(address, 8, byte))
-        })
+        d.whole_warp(move |machine, warp| self.fragment.store(machine, &self.addresses(warp)?, warp))
     }
 }
 

@@ -1,9 +1,9 @@
-//! The `nvvm` dialect, whose operations are PTX instructions; and the ids and barriers of `rocdl`.
+//! The `nvvm` dialect, whose operations are PTX instructions.
 
 use referee_ir::Operation;
 
 use super::group::{exchange, reduce};
-use super::ids::{self, Id};
+use super::ids::{Id, register};
 use super::mma::{BAD_TILE, OPEN_SUM, WHOLE_WARP, pointer};
 use super::nvgpu::{self, BAD_ROWS, RECIPROCAL};
 use super::{PART_OF_BLOCK, barrier, nvvm_matrices as matrices};
@@ -28,6 +28,7 @@ macro_rules! with_axes {
     };
 }
 
+/// Those of `rocdl` too.
 #[rustfmt::skip]
 pub static REGISTERS: &[OpDef] = with_axes! {
     "nvvm.read.ptx.sreg.tid" => Thread, "Gives the thread's place in its block.";
@@ -50,8 +51,6 @@ pub static OPS: &[OpDef] = &[
     op("nvvm.read.ptx.sreg.warpsize", "Gives a warp's size in lanes.", |d, op| register(d, op, Id::SubgroupSize, 0)),
     op("nvvm.barrier0", "Waits for all threads of the block, and orders their memory accesses.", barrier).undefined(PART_OF_BLOCK),
     op("nvvm.barrier", "As `nvvm.barrier0`, if it has no count of threads and no reduction.", plain_barrier).undefined(PART_OF_BLOCK),
-    op("rocdl.barrier", "Waits for all threads of the block, and orders their memory accesses.", barrier).undefined(PART_OF_BLOCK),
-    op("rocdl.s.barrier", "Waits for all threads of the block.", barrier).undefined(PART_OF_BLOCK),
     op("nvvm.bar.warp.sync", "Waits for the active lanes of the warp, and orders their memory accesses.", |d, _| d.collective(Scope::ActiveLanes, |_, _| Ok(()))),
     op("nvvm.shfl.sync", "Gives another lane's value, or the lane's own if the other lies beyond the clamp.", shuffle).poison("For a lane that is not in its own mask, or whose source is not active or not in the mask."),
     op("nvvm.redux.sync", "Combines a value of each lane in the mask.", redux).poison(OUTSIDE_MASK),
@@ -69,13 +68,6 @@ pub static OPS: &[OpDef] = &[
     op("nvvm.cp.async.wait.group", "Finishes the thread's groups of copies, but for the newest `n`.", |d, op| nvgpu::await_copies(d, op, "n")),
     hint("nvvm.prefetch", "Names memory that will be accessed soon."),
 ];
-
-fn register(d: &mut Decoder, op: &Operation, id: Id, axis: usize) -> Result<()> {
-    let mut bounds = op.keywords("range").filter_map(|word| word.parse::<i64>().ok()).map(|it| u64::from(it as u32));
-    let promised = bounds.next().zip(bounds.next()).filter(|(low, end)| low < end).map_or(0..u64::MAX, |it| it.0..it.1);
-    let out = d.result(op, 0)?;
-    ids::read(d, id, axis, promised, out)
-}
 
 fn plain_barrier(d: &mut Decoder, op: &Operation) -> Result<()> {
     if op.operands.len() > 1 || !op.results.is_empty() {

@@ -77,10 +77,15 @@ fn alloca(d: &mut Decoder, op: &Operation) -> Result<()> {
     // LLVM prefers eight bytes for a struct, even a packed one.
     let preferred = if matches!(element.kind, LayoutKind::Struct(_)) { 8 } else { 1 };
     let (align, out) = (alignment(op, preferred).max(element.align), d.result(op, 0)?);
+    let is_workgroup = matches!(LlvmType::of(d.result_type(op, 0)?), Some(LlvmType::Pointer { address_space: 3, .. }));
+    let id = op.id;
     d.emit(move |machine, frame| {
         let size = frame.word(count).require("the number of elements")?.saturating_mul(element.size);
-        let address = machine.memory.allocate(size, align, Storage::Stack)?;
-        frame.stack.push(address);
+        let allocate = |memory: &mut Memory| memory.allocate(size, align, Storage::Stack);
+        let address = match is_workgroup && machine.thread().is_ok() {
+            true => machine.shared_allocation(id, Storage::Stack, allocate)?,
+            false => allocate(&mut machine.memory).inspect(|&address| frame.stack.push(address))?,
+        };
         frame.set_word(out, Word::new(address));
         machine.spend(size / 1024)
     })
