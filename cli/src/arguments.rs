@@ -41,6 +41,15 @@ pub enum Command {
     /// Read and verify a program, run the built-in lowerings, and print it
     #[command(after_help = "Example:\n  mlir-referee opt loops.mlir --lower-affine -o lowered.mlir")]
     Opt(crate::commands::OptArguments),
+    /// Say whether a report's input is valid and defined, which pass fails, and in which versions
+    #[command(after_help = "Example:\n  mlir-referee triage crash.mlir --format markdown -- --convert-vector-to-scf")]
+    Triage(crate::triage::TriageArguments),
+    /// Shrink the program, the pipeline and the witness of a finding
+    #[command(after_help = "Example:\n  mlir-referee reduce big.mlir -o small.mlir -- --cse --canonicalize")]
+    Reduce(crate::reduce::ReduceArguments),
+    /// Look for bugs in passes with generated or mutated programs
+    #[command(after_help = "Example:\n  mlir-referee fuzz --out findings --family vector,tensor --time 600")]
+    Fuzz(crate::fuzz::FuzzArguments),
     /// Check folders of lit tests, each by its own RUN lines
     #[command(after_help = "Example:\n  mlir-referee suite test/Dialect/Arith --opt mlir-opt-22 --mutate bake-inputs")]
     Suite(crate::suite::SuiteArguments),

@@ -15,6 +15,8 @@ pub enum Error {
     Tool(#[from] referee_passes::Error),
     #[error(transparent)]
     Argument(#[from] referee_diff::BadArgument),
+    #[error(transparent)]
+    Finding(#[from] referee_diff::Error),
     #[error("{error}")]
     Syntax { error: ReadError, file: Box<Source> },
     /// The tool's own diagnostics.

@@ -3,12 +3,17 @@
 mod arguments;
 mod commands;
 mod error;
+mod fuzz;
 mod input;
 mod npy;
+mod output;
 mod pipeline;
+mod reduce;
 mod report;
 mod shard;
+mod subject;
 mod suite;
+mod triage;
 
 use std::process::ExitCode;
 
@@ -35,6 +40,9 @@ fn main() -> ExitCode {
         Command::Opt(arguments) => commands::opt(arguments),
         Command::Diff(arguments) => commands::diff(arguments),
         Command::Check(arguments) => commands::check(arguments),
+        Command::Triage(arguments) => triage::triage(arguments),
+        Command::Reduce(arguments) => reduce::reduce(arguments),
+        Command::Fuzz(arguments) => fuzz::fuzz(arguments),
         Command::Suite(arguments) => suite::suite(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use referee_diff::{Mutation, Report, Settings};
 use referee_ir::PrintOptions;
-use referee_passes::{Flags, Source, Tool};
+use referee_passes::{Flags, Source, Tool, Trace};
 
 use crate::error::Error;
 
@@ -23,12 +23,16 @@ pub struct Checker<'a> {
 
 impl Checker<'_> {
     pub fn check(&self, source: &Source, flags: &Flags) -> Result<Report, Error> {
+        Ok(referee_diff::check(&self.trace(source, flags)?, flags, self.settings)?)
+    }
+
+    pub fn trace(&self, source: &Source, flags: &Flags) -> Result<Vec<Trace>, referee_passes::Error> {
         let mutant = if self.mutations.is_empty() { None } else { self.mutant(source, flags)? };
-        Ok(referee_diff::check(&self.tool.trace(mutant.as_ref().unwrap_or(source), flags)?, flags, self.settings)?)
+        self.tool.trace(mutant.as_ref().unwrap_or(source), flags)
     }
 
     /// The chunks that the tool reads, mutated. Their locations still point into `source`.
-    fn mutant(&self, source: &Source, flags: &Flags) -> Result<Option<Source>, Error> {
+    fn mutant(&self, source: &Source, flags: &Flags) -> Result<Option<Source>, referee_passes::Error> {
         let reading = Flags { passes: Vec::new(), then: None, ..flags.clone() };
         let originals = self.tool.trace(source, &reading)?.into_iter().filter_map(|trace| trace.original);
         let mutate = |module, name: &MutationName| {

@@ -44,15 +44,6 @@ impl Mutation {
     }
 }
 
-/// Sets an attribute where this release of MLIR keeps it.
-fn replace(op: &mut Operation, name: &str, value: Option<Attribute>) {
-    let entries = if op.properties.get(name).is_some() { &mut op.properties } else { &mut op.attributes };
-    match value {
-        Some(value) => entries.insert(name, value),
-        None => entries.remove(name),
-    };
-}
-
 fn return_unused(module: &Module, function: &mut Operation) {
     let (Some(mut signature), Some(entry)) = (function.signature(), function.body()) else { return };
     let used: FxHashSet<_> = function.descendants().flat_map(|op| op.operands.iter().copied()).collect();
@@ -68,8 +59,8 @@ fn return_unused(module: &Module, function: &mut Operation) {
     }
     signature.results.extend(unused.iter().map(|&value| module.type_of(value).clone()));
     function.children_mut().filter(|op| op.is("func.return")).for_each(|op| op.operands.extend(unused.iter().copied()));
-    replace(function, "function_type", Some(AttributeKind::Type(TypeKind::Function(signature).into()).into()));
-    replace(function, "res_attrs", None);
+    function.set_attribute("function_type", AttributeKind::Type(TypeKind::Function(signature).into()).into());
+    function.remove_attribute("res_attrs");
 }
 
 /// The attribute of an `arith.constant` for each parameter that can be one.
@@ -111,7 +102,7 @@ fn baked_copies(module: &mut Module, function: &Operation) -> Vec<Operation> {
         }
         let has_constants = !definitions.is_empty();
         entry.operations.splice(..0, definitions);
-        replace(&mut copy, "sym_name", Some(Attribute::string(&format!("{}.baked{number}", function.symbol_name()?))));
+        copy.set_attribute("sym_name", Attribute::string(&format!("{}.baked{number}", function.symbol_name()?)));
         has_constants.then_some(copy)
     };
     chosen.into_iter().enumerate().filter_map(&mut copy).collect()

@@ -52,6 +52,16 @@ impl Operation {
         self.properties.get(name).or_else(|| self.attributes.get(name))
     }
 
+    /// Replaces a property or sets an attribute, so that it is where this release of MLIR keeps it.
+    pub fn set_attribute(&mut self, name: &str, value: Attribute) {
+        if self.properties.get(name).is_some() { &mut self.properties } else { &mut self.attributes }
+            .insert(name, value);
+    }
+
+    pub fn remove_attribute(&mut self, name: &str) -> Option<Attribute> {
+        self.properties.remove(name).or_else(|| self.attributes.remove(name))
+    }
+
     /// Properties, then attributes.
     pub fn all_attributes(&self) -> impl Iterator<Item = (&Name, &Attribute)> {
         self.properties.iter().chain(self.attributes.iter())

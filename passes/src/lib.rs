@@ -7,7 +7,9 @@ mod dumps;
 mod failure;
 mod flags;
 mod process;
+mod reproducer;
 mod run_lines;
+mod signature;
 mod source;
 mod stages;
 mod strays;
@@ -21,7 +23,7 @@ pub use run_lines::run_lines;
 pub use source::{Chunk, Source};
 pub use stages::Stage;
 pub use tool::{Tool, ToolLimits};
-pub use trace::Trace;
+pub use trace::{Attempt, Batch, Trace};
 
 /// Trouble with the tool or its flags, which says nothing about any pass.
 #[derive(Debug, thiserror::Error)]

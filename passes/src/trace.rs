@@ -1,5 +1,7 @@
 //! Runs a pipeline over a file.
 
+mod batch;
+
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,6 +10,7 @@ use referee_ir::{Module, PrintOptions};
 use crate::dumps::{self, End, PassRun};
 use crate::process::Finished;
 use crate::{Chunk, Error, Failure, FailureKind, Flags, Source, Stage, Tool, builtin, stages};
+pub use batch::{Attempt, Batch};
 
 const GENERIC: [&str; 3] = ["--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-disable-threading"];
 const DUMPS: [&str; 2] = ["--mlir-print-ir-before-all", "--mlir-print-ir-after-all"];

@@ -49,7 +49,7 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension == wanted)
 }
 
-fn tests_under(path: &Path) -> Result<Vec<PathBuf>, Error> {
+pub fn tests_under(path: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().collect::<Result<Vec<_>, _>>();
     let entries = entries.map_err(|cause| Error::Usage(cause.to_string()))?;
     let is_test = |entry: &walkdir::DirEntry| {

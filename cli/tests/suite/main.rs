@@ -1,6 +1,7 @@
 //! Tests of the binary, and of the interpreter against real MLIR.
 
 mod cases;
+mod fuzzing;
 mod inputs;
 mod limits;
 mod printing;
@@ -52,6 +53,7 @@ impl Ran {
 fn main() {
     let groups = [
         cases::trials,
+        fuzzing::trials,
         inputs::trials,
         limits::trials,
         printing::trials,
