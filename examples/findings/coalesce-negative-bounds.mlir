@@ -3,6 +3,7 @@
 // WITNESS: %a = -1, %b = -1, %m = 0: undefined behaviour: a basis is -1, but must be positive
 // CONFIRMED: JIT: 0 before the pass and 1 after
 // FOUND: check of a hand-made program
+// UPSTREAM: llvm/llvm-project#223231
 // TEST: check %s --opt mlir-opt-22 -- --affine-loop-coalescing
 // EXIT: 1
 // SHOWS: verdict: miscompile in --affine-loop-coalescing

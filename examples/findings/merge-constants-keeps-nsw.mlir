@@ -3,6 +3,7 @@
 // WITNESS: %x = -73: result 0: expected 127, got poison
 // CONFIRMED: Definition: neither source addition overflows, and `x + -56` with `nsw` does, which is poison
 // FOUND: check of a hand-made program
+// UPSTREAM: llvm/llvm-project#140328
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize

@@ -3,6 +3,7 @@
 // WITNESS: %m = 0, %k = 0: undefined behaviour: the step of a loop is 0, but must be positive
 // CONFIRMED: Definition: the step of `scf.for` must be positive
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#56235
 // TEST: check %s --opt mlir-opt-22 -- --scf-for-loop-range-folding
 // EXIT: 1
 // SHOWS: verdict: miscompile in --scf-for-loop-range-folding

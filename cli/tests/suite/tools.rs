@@ -36,8 +36,13 @@ fn check(tool: &TempDir, arguments: &[&str]) -> Command {
 
 /// Waits for `condition`, far longer than it should take.
 fn eventually(what: &str, condition: impl Fn() -> bool) -> Result<(), Failed> {
-    let holds = (0..1200).any(|_| condition() || (std::thread::sleep(Duration::from_millis(50)), false).1);
-    if holds { Ok(()) } else { Err(format!("it never happened that {what}").into()) }
+    for _ in 0..1200 {
+        if condition() {
+            return Ok(());
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    Err(format!("it never happened that {what}").into())
 }
 
 const SLEEPING_CHILD: &str = "sleep 600 & echo $! >child; wait";
