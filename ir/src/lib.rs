@@ -19,6 +19,7 @@ mod operation;
 mod print;
 mod read;
 mod symbols;
+mod syntax;
 mod types;
 mod verify;
 

@@ -21,7 +21,8 @@ pub enum Location {
     Named(Arc<(Name, Location)>),
     /// The callee, then the caller.
     CallSite(Arc<[Location; 2]>),
-    Fused(Arc<[Location]>),
+    /// The attribute is metadata, such as a debug scope.
+    Fused(Arc<[Location]>, Option<crate::Attribute>),
 }
 
 impl Location {
@@ -32,7 +33,7 @@ impl Location {
             Location::File(position) => Some(position),
             Location::Named(named) => named.1.position(),
             Location::CallSite(parts) => parts.iter().find_map(Location::position),
-            Location::Fused(parts) => parts.iter().find_map(Location::position),
+            Location::Fused(parts, _) => parts.iter().find_map(Location::position),
         }
     }
 
@@ -44,7 +45,7 @@ impl Location {
             Location::CallSite(parts) => {
                 Location::CallSite(Arc::new(parts.each_ref().map(|part| part.with_positions(change))))
             }
-            Location::Fused(parts) => Location::Fused(parts.iter().map(|part| part.with_positions(change)).collect()),
+            Location::Fused(parts, metadata) => Location::Fused(parts.iter().map(|part| part.with_positions(change)).collect(), metadata.clone()),
         }
     }
 }

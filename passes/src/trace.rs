@@ -61,7 +61,7 @@ impl Tool {
     fn continued(&self, mut trace: Trace, source: &Source, flags: &Flags) -> Result<Trace, Error> {
         let last = trace.stages.last().map(|stage| &stage.module).or(trace.original.as_ref());
         let Some(last) = last.filter(|_| trace.failure.is_none()) else { return Ok(trace) };
-        let text = referee_ir::print(last, &PrintOptions { locations: true });
+        let text = referee_ir::print(last, &PrintOptions { locations: true, generic: true });
         for further in self.trace(&Source::new(&source.name, text.as_bytes()), flags)? {
             trace.stages.extend(further.stages);
             trace.failure = further.failure;

@@ -34,7 +34,7 @@ impl OptArguments {
     }
 
     fn print_options(&self) -> PrintOptions {
-        PrintOptions { locations: self.has("mlir-print-debuginfo") }
+        PrintOptions { locations: self.has("mlir-print-debuginfo"), generic: self.has("mlir-print-op-generic") }
     }
 }
 

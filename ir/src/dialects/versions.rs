@@ -1,6 +1,6 @@
 //! Enums that generic form prints as numbers, and that MLIR has renumbered.
 
-use crate::{Module, Release};
+use crate::{Module, Operation, Release};
 
 /// The operation of `memref.atomic_rmw` and of an `affine.parallel` reduction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +49,9 @@ impl AtomicKind {
 
 /// Whether the meaning of `module` depends on which release printed it. Asking a tool costs a process.
 pub fn needs_release(module: &Module) -> bool {
-    module
-        .root
-        .descendants()
-        .any(|op| op.is("memref.atomic_rmw") || (op.is("affine.parallel") && !op.results.is_empty()))
+    module.root.descendants().any(is_renumbered)
+}
+
+pub(crate) fn is_renumbered(op: &Operation) -> bool {
+    op.is("memref.atomic_rmw") || (op.is("affine.parallel") && !op.results.is_empty())
 }

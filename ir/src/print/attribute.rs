@@ -13,6 +13,10 @@ pub(crate) struct Quoted<'a>(pub &'a [u8]);
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        if let (true, Ok(plain)) = (self.0.iter().all(is_plain), std::str::from_utf8(self.0)) {
+            return f.write_str(plain).and(f.write_char('"'));
+        }
         for &byte in self.0 {
             match byte {
                 b'\\' => f.write_str("\\\\"),
@@ -92,6 +96,18 @@ fn write_type(f: &mut Formatter<'_>, ty: Option<&Type>) -> fmt::Result {
     ty.map_or(Ok(()), |ty| write!(f, " : {ty}"))
 }
 
+/// An item of an array, where `i64` goes without saying.
+struct Item<'a>(&'a Attribute);
+
+impl Display for Item<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0.kind() {
+            AttributeKind::Integer { value, ty } if *ty == Type::integer(64) => value.fmt(f),
+            _ => self.0.fmt(f),
+        }
+    }
+}
+
 impl Display for Attribute {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.kind() {
@@ -103,7 +119,7 @@ impl Display for Attribute {
             AttributeKind::Float { bits, ty } => f.write_str(&ty.as_float().unwrap_or(Format::F64).literal(*bits)),
             AttributeKind::String { bytes, .. } => Quoted(bytes).fmt(f),
             AttributeKind::Type(ty) => ty.fmt(f),
-            AttributeKind::Array(items) => write!(f, "[{}]", Commas(items)),
+            AttributeKind::Array(items) => write!(f, "[{}]", Commas(items.iter().map(Item))),
             AttributeKind::Dictionary(entries) => entries.fmt(f),
             AttributeKind::SymbolRef(path) => path
                 .iter()
@@ -166,7 +182,8 @@ impl Display for Location {
             Location::Named(named) if named.1 == Location::Unknown => Quoted(named.0.as_bytes()).fmt(f),
             Location::Named(named) => write!(f, "{}({})", Quoted(named.0.as_bytes()), named.1),
             Location::CallSite(parts) => write!(f, "callsite({} at {})", parts[0], parts[1]),
-            Location::Fused(parts) => write!(f, "fused[{}]", Commas(parts.iter())),
+            Location::Fused(parts, None) => write!(f, "fused[{}]", Commas(parts.iter())),
+Location::Fused(parts, Some(metadata)) => write!(f, "fused<{metadata}>[{}]", Commas(parts.iter())),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Prints IR in generic form.
+//! Prints IR in generic form, or in custom syntax where an op has one.
 
 mod affine;
 mod attribute;
@@ -6,13 +6,22 @@ mod types;
 
 use std::fmt::{self, Display, Write};
 
+use crate::syntax::print_custom;
 use crate::{Block, Module, Operation, Region, ValueId};
-use attribute::{Identifier, Quoted};
+pub(crate) use attribute::{Identifier, Quoted};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct PrintOptions {
     /// Whether each operation is followed by its `loc(...)`.
     pub locations: bool,
+    /// Generic form, the default, suits every release of MLIR. Without it, ops are spelled as MLIR 22 does.
+    pub generic: bool,
+}
+
+impl Default for PrintOptions {
+    fn default() -> Self {
+        PrintOptions { locations: false, generic: true }
+    }
 }
 
 /// The module as text that `mlir-opt` reads.
@@ -37,23 +46,28 @@ impl<I: IntoIterator<Item: Display> + Clone> Display for Commas<I> {
     }
 }
 
-struct Printer<'a> {
-    module: &'a Module,
+pub(crate) struct Printer<'a> {
+    pub module: &'a Module,
     options: &'a PrintOptions,
-    text: String,
+    pub text: String,
     /// Values are numbered as they first appear.
     numbers: Vec<Option<u32>>,
     next_number: u32,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    pub fn number(&mut self, value: ValueId) -> u32 {
+        *self.numbers[value.0 as usize].get_or_insert_with(|| {
+            self.next_number += 1;
+            self.next_number - 1
+        })
+    }
+
     fn values(&mut self, values: &[ValueId], with_types: bool) -> fmt::Result {
         for (index, &value) in values.iter().enumerate() {
-            let number = *self.numbers[value.0 as usize].get_or_insert_with(|| {
-                self.next_number += 1;
-                self.next_number - 1
-            });
-            write!(self.text, "{}%{number}", if index > 0 { ", " } else { "" })?;
+            let number = self.number(value);
+            self.text.push_str(if index > 0 { ", %" } else { "%" });
+            write!(self.text, "{number}")?;
             if with_types {
                 write!(self.text, ": {}", self.module.type_of(value))?;
             }
@@ -61,12 +75,26 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn operation(&mut self, op: &Operation, indent: usize) -> fmt::Result {
-        write!(self.text, "{:indent$}", "")?;
+    fn indent(&mut self, indent: usize) {
+        self.text.extend(std::iter::repeat_n(' ', indent));
+    }
+
+    fn operation(&mut self, op: &'a Operation, indent: usize) -> fmt::Result {
+        self.indent(indent);
         if !op.results.is_empty() {
             self.values(&op.results, false)?;
             self.text.push_str(" = ");
         }
+        if self.options.generic || !print_custom(self, op, indent) {
+            self.generic_operation(op, indent)?;
+        }
+        if self.options.locations {
+            write!(self.text, " loc({})", op.location)?;
+        }
+        self.text.write_char('\n')
+    }
+
+    fn generic_operation(&mut self, op: &'a Operation, indent: usize) -> fmt::Result {
         write!(self.text, "{}(", Quoted(op.name.as_bytes()))?;
         self.values(&op.operands, false)?;
         self.text.push(')');
@@ -77,8 +105,9 @@ impl Printer<'_> {
             write!(self.text, " <{}>", op.properties)?;
         }
         for (index, region) in op.regions.iter().enumerate() {
-            self.text.push_str(if index == 0 { " (" } else { ", " });
-            self.region(region, indent)?;
+            self.text.push_str(if index == 0 { " ({" } else { ", {" });
+            let has_label = region.blocks.first().is_some_and(|entry| !entry.arguments.is_empty() || entry.operations.is_empty());
+            self.blocks(region, indent, has_label, false)?;
         }
         if !op.regions.is_empty() {
             self.text.push(')');
@@ -88,30 +117,31 @@ impl Printer<'_> {
         }
         self.text.push_str(" : ");
         let type_of = |value: &ValueId| self.module.type_of(*value);
-        types::write_signature(&mut self.text, op.operands.iter().map(type_of), op.results.iter().map(type_of))?;
-        if self.options.locations {
-            write!(self.text, " loc({})", op.location)?;
-        }
-        self.text.write_char('\n')
+        types::write_signature(&mut self.text, op.operands.iter().map(type_of), op.results.iter().map(type_of))
     }
 
-    fn region(&mut self, region: &Region, indent: usize) -> fmt::Result {
-        self.text.push_str("{\n");
-        region.blocks.iter().enumerate().try_for_each(|(index, block)| self.block(block, index, indent))?;
-        write!(self.text, "{:indent$}}}", "")
-    }
-
-    fn block(&mut self, block: &Block, index: usize, indent: usize) -> fmt::Result {
-        if index > 0 || !block.arguments.is_empty() || block.operations.is_empty() {
-            write!(self.text, "{:indent$}^bb{index}", "")?;
-            if !block.arguments.is_empty() {
-                self.text.push('(');
-                self.values(&block.arguments, true)?;
-                self.text.push(')');
+    /// A region, from after its `{`.
+    pub fn blocks(&mut self, region: &'a Region, indent: usize, labels_entry: bool, hides_last: bool) -> fmt::Result {
+        self.text.push('\n');
+        for (index, block) in region.blocks.iter().enumerate() {
+            if index > 0 || labels_entry {
+                self.label(block, index, indent)?;
             }
-            self.text.push_str(":\n");
+            let hidden = usize::from(hides_last && index + 1 == region.blocks.len());
+            block.operations[..block.operations.len() - hidden].iter().try_for_each(|op| self.operation(op, indent + 2))?;
         }
-        block.operations.iter().try_for_each(|op| self.operation(op, indent + 2))
+        self.indent(indent);
+        self.text.write_char('}')
+    }
+
+    fn label(&mut self, block: &Block, index: usize, indent: usize) -> fmt::Result {
+        write!(self.text, "{:indent$}^bb{index}", "")?;
+        if !block.arguments.is_empty() {
+            self.text.push('(');
+            self.values(&block.arguments, true)?;
+            self.text.push(')');
+        }
+        self.text.write_str(":\n")
     }
 
     fn resources(&mut self) -> fmt::Result {

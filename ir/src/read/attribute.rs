@@ -31,7 +31,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             let kind = match parser.peek() {
                 Some(b'-' | b'0'..=b'9') => return parser.number(ty),
-                Some(b'#') => return parser.dialect_attribute(),
+                Some(b'#') => return parser.dialect_attribute(true),
                 Some(b'"') => AttributeKind::String { bytes: parser.string()?, ty: parser.trailing_type(None)? },
                 Some(b'[') => AttributeKind::Array(parser.list("[", "]", Self::attribute)?),
                 Some(b'{') => AttributeKind::Dictionary(parser.dictionary()?),
@@ -117,11 +117,13 @@ impl Parser<'_> {
         Ok(AttributeKind::Distinct { id, referenced: self.list("<", ">", Self::attribute)?.pop() })
     }
 
-    fn dialect_attribute(&mut self) -> Result<Attribute> {
+    /// A dialect's attribute or an alias; a type after it is its own only if it `may_have_type`.
+    pub(crate) fn dialect_attribute(&mut self, may_have_type: bool) -> Result<Attribute> {
         let start = self.at;
         let name = self.sigil_name(b'#')?;
         match self.dialect_text(name)? {
-            Some(text) => Ok(AttributeKind::Dialect { text, ty: self.trailing_type(None)? }.into()),
+            Some(text) if may_have_type => Ok(AttributeKind::Dialect { text, ty: self.trailing_type(None)? }.into()),
+            Some(text) => Ok(AttributeKind::Dialect { text, ty: None }.into()),
             None => self.attribute_alias(name, start),
         }
     }

@@ -200,10 +200,14 @@ impl<'t> Parser<'t> {
         self.expect(">").map(|()| value)
     }
 
-    /// Counts lines from the last position asked for, so that asking in order takes linear time.
+    /// Counts lines from the last position asked for, so that asking nearly in order takes linear time.
     pub(crate) fn position(&mut self, offset: usize) -> Position {
-        let (from, mut line, mut line_start) =
-            if offset < self.line_cache.0 { (0, self.options.first_line, 0) } else { self.line_cache };
+        let (mut from, mut line, mut line_start) = self.line_cache;
+        while offset < line_start {
+            line_start = self.text[..line_start - 1].rfind('\n').map_or(0, |end| end + 1);
+            line -= 1;
+        }
+        from = from.min(offset);
         for (index, _) in self.text.as_bytes()[from..offset].iter().enumerate().filter(|(_, byte)| **byte == b'\n') {
             (line, line_start) = (line + 1, from + index + 1);
         }

@@ -1,7 +1,7 @@
 //! The top level of a file: operations, aliases and resources.
 
 use super::{Alias, Parser, Result};
-use crate::{Attribute, AttributeKind, Block, Module, Name, Region, Type};
+use crate::{Attribute, AttributeKind, Block, Module, Name, Region, Release, Type};
 
 /// Aliases built from aliases can double with each line, so what one may stand for is bounded.
 const LARGEST_ALIAS_EXPANSION: usize = 16 << 20;
@@ -47,6 +47,8 @@ impl<'t> Parser<'t> {
             }
         });
         self.module.root = root;
+        // Words get MLIR 22's numbers. Bare numbers beside them could be any release's.
+        self.module.release = (self.renumbered_in_custom && !self.renumbered_in_generic).then_some(Release(22));
         outcome.map(|()| self.module)
     }
 

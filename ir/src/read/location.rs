@@ -47,10 +47,8 @@ impl Parser<'_> {
                 parser.expect(")").map(|()| Location::CallSite(Arc::new([callee, caller])))
             }
             _ if parser.eat_word("fused") => {
-                if parser.peek() == Some(b'<') {
-                    parser.angled(Self::attribute)?;
-                }
-                Ok(Location::Fused(parser.list("[", "]", Self::location)?.into()))
+let metadata = if parser.peek() == Some(b'<') { Some(parser.angled(Self::attribute)?) } else { None };
+                Ok(Location::Fused(parser.list("[", "]", Self::location)?.into(), metadata))
             }
             _ => parser.expected("a location"),
         })

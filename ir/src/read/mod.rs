@@ -8,11 +8,14 @@ mod file;
 mod location;
 mod operation;
 mod scopes;
+mod spacing;
 mod types;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Attribute, Module, Name, OpId, Position, Type};
+use crate::{Attribute, Module, Name, OpId, Position, Type, ValueId};
+pub(crate) use operation::Argument;
+pub(crate) use scopes::ValueUse;
 
 /// Text that is not MLIR as we read it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -70,9 +73,9 @@ struct Alias<T> {
 pub(crate) struct Parser<'t> {
     text: &'t str,
     /// The offset of the next token: white space and comments are skipped after each one.
-    at: usize,
+    pub(crate) at: usize,
     /// The offset just past the last token.
-    token_end: usize,
+    pub(crate) token_end: usize,
     file: Name,
     options: ReadOptions,
     /// The last offset whose position was asked for, with its line and that line's start.
@@ -81,7 +84,7 @@ pub(crate) struct Parser<'t> {
     deepest: usize,
     /// Bytes of text that the aliases used so far stand for.
     expanded: usize,
-    module: Module,
+    pub(crate) module: Module,
     names: FxHashMap<&'t str, Name>,
     simple_types: FxHashMap<&'t str, Type>,
     type_aliases: FxHashMap<&'t str, Alias<Type>>,
@@ -89,6 +92,11 @@ pub(crate) struct Parser<'t> {
     /// Uses of location aliases that are defined at the end of the file.
     deferred_locations: FxHashMap<OpId, (&'t str, usize)>,
     scopes: scopes::Scopes<'t>,
+    /// Whether an op whose enum MLIR has renumbered was read in generic form, and whether one was in custom syntax.
+    renumbered_in_generic: bool,
+    renumbered_in_custom: bool,
+    /// The values of `spirv.Constant` integers, on which the type of an old `spirv.AccessChain` depends.
+    spirv_constants: FxHashMap<ValueId, i64>,
 }
 
 impl<'t> Parser<'t> {
@@ -110,6 +118,9 @@ impl<'t> Parser<'t> {
             attribute_aliases: FxHashMap::default(),
             deferred_locations: FxHashMap::default(),
             scopes: scopes::Scopes::default(),
+            renumbered_in_generic: false,
+            renumbered_in_custom: false,
+            spirv_constants: FxHashMap::default(),
         };
         parser.advance(0);
         parser

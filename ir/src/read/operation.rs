@@ -1,9 +1,10 @@
-//! Operations in generic form, with their regions and blocks.
+//! Operations, with their regions and blocks.
 
 use smallvec::SmallVec;
 
 use super::scopes::ValueUse;
 use super::{Parser, Result};
+use crate::dialects::versions::is_renumbered;
 use crate::{Block, Location, Operation, Region, Type, ValueId};
 
 /// `%name:count` before the `=` of an operation.
@@ -13,6 +14,20 @@ struct ResultGroup<'t> {
     count: usize,
 }
 
+/// A block argument that is not defined yet. `T` is its type, or says how to find that.
+pub(crate) struct Argument<'t, T> {
+    name: &'t str,
+    start: usize,
+    pub location: Location,
+    pub ty: T,
+}
+
+impl<'t, T> Argument<'t, T> {
+    pub fn with_type<U>(self, change: impl FnOnce(T) -> U) -> Argument<'t, U> {
+        Argument { name: self.name, start: self.start, location: self.location, ty: change(self.ty) }
+    }
+}
+
 impl<'t> Parser<'t> {
     pub(crate) fn operation(&mut self) -> Result<Operation> {
         let groups: SmallVec<[_; 1]> = match self.peek() {
@@ -20,17 +35,13 @@ impl<'t> Parser<'t> {
             _ => SmallVec::new(),
         };
         let start = self.at;
-        let position = self.position(start);
-        let (mut op, result_types) = match (self.peek(), self.peek_word()) {
-            (Some(b'"'), _) => self.generic_operation()?,
-            (_, "") => return self.expected("an operation"),
-            (_, name) => {
-                return self.fail(format!(
-                    "`{name}` is not in generic form; pass `--opt mlir-opt` to have MLIR read the file"
-                ));
-            }
+        let (location, is_generic) = (Location::File(self.position(start)), self.peek() == Some(b'"'));
+        let (mut op, result_types) = match self.peek() {
+            _ if is_generic => self.generic_operation()?,
+            Some(first) if first.is_ascii_alphabetic() => self.custom_operation(&location)?,
+            _ => return self.expected("an operation"),
         };
-        op.location = self.trailing_location(Some(op.id))?.unwrap_or(Location::File(position));
+        op.location = self.trailing_location(Some(op.id))?.unwrap_or(location);
 
         let named = groups.iter().fold(0, |sum, group| group.count.saturating_add(sum));
         if groups.is_empty() {
@@ -43,6 +54,11 @@ impl<'t> Parser<'t> {
                 let values = self.define(group.name, group.start, &result_types[op.results.len()..][..group.count])?;
                 op.results.extend(values);
             }
+        }
+        if is_renumbered(&op) {
+            *if is_generic { &mut self.renumbered_in_generic } else { &mut self.renumbered_in_custom } = true;
+        } else if op.is("spirv.Constant") {
+            self.spirv_constants.extend(op.results.first().copied().zip(op.integer("value")));
         }
         Ok(op)
     }
@@ -85,13 +101,23 @@ impl<'t> Parser<'t> {
         Ok((op, signature.results))
     }
 
-    pub(crate) fn region(&mut self) -> Result<Region> {
+    fn region(&mut self) -> Result<Region> {
+        self.region_with(Vec::new())
+    }
+
+    /// A region whose first block takes `arguments`, if there are any, and then has no label.
+    pub(crate) fn region_with(&mut self, mut arguments: Vec<Argument<'t, Type>>) -> Result<Region> {
         self.expect("{")?;
         self.enter_region();
         let mut region = Region::default();
-        while !self.eat("}") {
+        while !arguments.is_empty() || !self.eat("}") {
             let mut block = Block::default();
-            if self.peek() == Some(b'^') {
+            if !arguments.is_empty() {
+                if self.peek() == Some(b'^') {
+                    return self.fail("this block's arguments are named before the region, so it can have no label");
+                }
+                block.arguments = arguments.drain(..).map(|named| self.define_argument(named)).collect::<Result<_>>()?;
+            } else if self.peek() == Some(b'^') {
                 self.define_label(region.blocks.len())?;
                 if self.eat("(") {
                     block.arguments = self.list_until(")", Self::block_argument)?;
@@ -106,14 +132,27 @@ impl<'t> Parser<'t> {
         self.leave_region(&mut region).map(|()| region)
     }
 
-    fn block_argument(&mut self) -> Result<ValueId> {
+    pub(crate) fn argument_name<T>(&mut self, ty: T) -> Result<Argument<'t, T>> {
         let (start, name) = (self.at, self.sigil_name(b'%')?);
-        let position = self.position(start);
+        Ok(Argument { name, start, location: Location::File(self.position(start)), ty })
+    }
+
+    /// `%name: type`, perhaps with a location.
+    pub(crate) fn typed_argument(&mut self) -> Result<Argument<'t, Type>> {
+        let mut argument = self.argument_name(())?;
         self.expect(":")?;
         let ty = self.ty()?;
-        let value = self.define(name, start, &[ty])?[0];
-        let location = self.trailing_location(None)?.unwrap_or(Location::File(position));
-        self.module.set_argument_location(value, location);
+        argument.location = self.trailing_location(None)?.unwrap_or(argument.location);
+        Ok(argument.with_type(|()| ty))
+    }
+
+    fn define_argument(&mut self, argument: Argument<'t, Type>) -> Result<ValueId> {
+        let value = self.define(argument.name, argument.start, &[argument.ty])?[0];
+        self.module.set_argument_location(value, argument.location);
         Ok(value)
+    }
+
+    fn block_argument(&mut self) -> Result<ValueId> {
+        self.typed_argument().and_then(|argument| self.define_argument(argument))
     }
 }

@@ -60,6 +60,18 @@ impl<'t> Parser<'t> {
         self.require_type(value, ty, name, start).map(|()| value)
     }
 
+    fn defined(&self, used: ValueUse<'t>) -> Option<ValueId> {
+        self.scopes.values.get(used.name)?.values.get(used.index).copied()
+    }
+
+    pub(crate) fn type_of_defined(&self, used: ValueUse<'t>) -> Option<Type> {
+        self.defined(used).map(|value| self.module.type_of(value).clone())
+    }
+
+    pub(crate) fn spirv_constant(&self, used: ValueUse<'t>) -> Option<i64> {
+        self.spirv_constants.get(&self.defined(used)?).copied()
+    }
+
     fn require_type(&mut self, value: ValueId, ty: &Type, name: &str, start: usize) -> Result<()> {
         match self.module.type_of(value) {
             known if known == ty => Ok(()),

@@ -57,8 +57,12 @@ impl<'t> Parser<'t> {
     pub(crate) fn function_type(&mut self) -> Result<FunctionType> {
         let inputs = self.list("(", ")", Self::ty)?;
         self.expect("->")?;
-        let results = if self.eat("(") { self.list_until(")", Self::ty)? } else { vec![self.ty()?] };
-        Ok(FunctionType { inputs, results })
+        Ok(FunctionType { inputs, results: self.result_types()? })
+    }
+
+    /// One type, or any number in parentheses.
+    pub(crate) fn result_types(&mut self) -> Result<Vec<Type>> {
+        if self.eat("(") { self.list_until(")", Self::ty) } else { Ok(vec![self.ty()?]) }
     }
 
     /// Decimal only: in `0x4xf32` the `x` separates sizes.
@@ -127,7 +131,7 @@ impl<'t> Parser<'t> {
         let start = self.at;
         let name = self.sigil_name(b'!')?;
         match self.dialect_text(name)? {
-            Some(text) => Ok(TypeKind::Dialect(text).into()),
+            Some(text) => Ok(TypeKind::Dialect(super::spacing::regular(text)).into()),
             None => self.type_alias(name, start),
         }
     }
