@@ -43,8 +43,9 @@ impl Checker<'_> {
             .apply(&module)
         };
         let mutants = originals.map(|module| self.mutations.iter().fold((*module).clone(), mutate));
-        let chunks: Vec<_> =
-            mutants.map(|module| referee_ir::print(&module, &PrintOptions { locations: true, generic: true })).collect();
+        let chunks: Vec<_> = mutants
+            .map(|module| referee_ir::print(&module, &PrintOptions { locations: true, generic: true }))
+            .collect();
         Ok((!chunks.is_empty()).then(|| Source::new(&source.name, chunks.join("// -----\n").as_bytes())))
     }
 }

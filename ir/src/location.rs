@@ -45,7 +45,9 @@ impl Location {
             Location::CallSite(parts) => {
                 Location::CallSite(Arc::new(parts.each_ref().map(|part| part.with_positions(change))))
             }
-            Location::Fused(parts, metadata) => Location::Fused(parts.iter().map(|part| part.with_positions(change)).collect(), metadata.clone()),
+            Location::Fused(parts, metadata) => {
+                Location::Fused(parts.iter().map(|part| part.with_positions(change)).collect(), metadata.clone())
+            }
         }
     }
 }

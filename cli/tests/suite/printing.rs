@@ -9,7 +9,8 @@ use referee_testkit::{pipe, trial};
 fn survives(tool: &str, file: &Path) -> Result<(), Failed> {
     let flags = ["--allow-unregistered-dialect", "--mlir-print-op-generic"];
     let generic = pipe(tool, &[flags[0], flags[1], "--mlir-print-debuginfo"], &std::fs::read_to_string(file)?)?;
-    let ours = referee_ir::print(&referee_ir::read(&generic, "generic")?, &PrintOptions { locations: true, generic: true });
+    let ours =
+        referee_ir::print(&referee_ir::read(&generic, "generic")?, &PrintOptions { locations: true, generic: true });
     let (expected, got) = (pipe(tool, &flags, &generic)?, pipe(tool, &flags, &ours)?);
     if expected == got { Ok(()) } else { Err(format!("expected\n{expected}\ngot\n{got}").into()) }
 }

@@ -183,7 +183,7 @@ impl Display for Location {
             Location::Named(named) => write!(f, "{}({})", Quoted(named.0.as_bytes()), named.1),
             Location::CallSite(parts) => write!(f, "callsite({} at {})", parts[0], parts[1]),
             Location::Fused(parts, None) => write!(f, "fused[{}]", Commas(parts.iter())),
-Location::Fused(parts, Some(metadata)) => write!(f, "fused<{metadata}>[{}]", Commas(parts.iter())),
+            Location::Fused(parts, Some(metadata)) => write!(f, "fused<{metadata}>[{}]", Commas(parts.iter())),
         }
     }
 }

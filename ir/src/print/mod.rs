@@ -106,7 +106,8 @@ impl<'a> Printer<'a> {
         }
         for (index, region) in op.regions.iter().enumerate() {
             self.text.push_str(if index == 0 { " ({" } else { ", {" });
-            let has_label = region.blocks.first().is_some_and(|entry| !entry.arguments.is_empty() || entry.operations.is_empty());
+            let has_label =
+                region.blocks.first().is_some_and(|entry| !entry.arguments.is_empty() || entry.operations.is_empty());
             self.blocks(region, indent, has_label, false)?;
         }
         if !op.regions.is_empty() {
@@ -128,7 +129,9 @@ impl<'a> Printer<'a> {
                 self.label(block, index, indent)?;
             }
             let hidden = usize::from(hides_last && index + 1 == region.blocks.len());
-            block.operations[..block.operations.len() - hidden].iter().try_for_each(|op| self.operation(op, indent + 2))?;
+            block.operations[..block.operations.len() - hidden]
+                .iter()
+                .try_for_each(|op| self.operation(op, indent + 2))?;
         }
         self.indent(indent);
         self.text.write_char('}')

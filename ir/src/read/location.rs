@@ -47,7 +47,7 @@ impl Parser<'_> {
                 parser.expect(")").map(|()| Location::CallSite(Arc::new([callee, caller])))
             }
             _ if parser.eat_word("fused") => {
-let metadata = if parser.peek() == Some(b'<') { Some(parser.angled(Self::attribute)?) } else { None };
+                let metadata = if parser.peek() == Some(b'<') { Some(parser.angled(Self::attribute)?) } else { None };
                 Ok(Location::Fused(parser.list("[", "]", Self::location)?.into(), metadata))
             }
             _ => parser.expected("a location"),

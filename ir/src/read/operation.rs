@@ -116,7 +116,8 @@ impl<'t> Parser<'t> {
                 if self.peek() == Some(b'^') {
                     return self.fail("this block's arguments are named before the region, so it can have no label");
                 }
-                block.arguments = arguments.drain(..).map(|named| self.define_argument(named)).collect::<Result<_>>()?;
+                block.arguments =
+                    arguments.drain(..).map(|named| self.define_argument(named)).collect::<Result<_>>()?;
             } else if self.peek() == Some(b'^') {
                 self.define_label(region.blocks.len())?;
                 if self.eat("(") {

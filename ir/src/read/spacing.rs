@@ -5,7 +5,9 @@ use crate::DialectText;
 pub(super) fn regular(text: DialectText) -> DialectText {
     let is_known = ["llvm.", "spirv.", "gpu."].iter().any(|dialect| text.name.starts_with(dialect));
     let body = match text.body {
-        Some(body) if is_known => Some(respelled(&text.name, &body)).filter(|body| !(&*text.name == "llvm.ptr" && body == "0")),
+        Some(body) if is_known => {
+            Some(respelled(&text.name, &body)).filter(|body| !(&*text.name == "llvm.ptr" && body == "0"))
+        }
         other => other.map(String::from),
     };
     DialectText { name: text.name, body: body.map(Into::into) }

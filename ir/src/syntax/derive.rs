@@ -69,7 +69,10 @@ fn complex_part(ty: &Type) -> Option<Type> {
 
 pub(super) fn as_tensor(ty: &Type) -> Option<Type> {
     let memref = ty.as_memref()?;
-    Some(TypeKind::Tensor(TensorType { shape: memref.shape.clone(), element: memref.element.clone(), encoding: None }).into())
+    Some(
+        TypeKind::Tensor(TensorType { shape: memref.shape.clone(), element: memref.element.clone(), encoding: None })
+            .into(),
+    )
 }
 
 fn lanes(ty: &Type) -> Option<Types> {
@@ -79,7 +82,11 @@ fn lanes(ty: &Type) -> Option<Types> {
 
 fn extracted(ty: &Type, depth: usize) -> Option<Type> {
     let vector = ty.as_vector()?;
-    Some(if depth < vector.shape.len() { vector_of(dimensions(vector).skip(depth), &vector.element) } else { vector.element.clone() })
+    Some(if depth < vector.shape.len() {
+        vector_of(dimensions(vector).skip(depth), &vector.element)
+    } else {
+        vector.element.clone()
+    })
 }
 
 fn shuffled(ty: &Type, count: usize) -> Option<Type> {

@@ -31,11 +31,22 @@ pub(super) enum Field {
     /// An affine map without `affine_map<...>` around it.
     Map,
     /// A word, kept as its number.
-    Enum { ty: Type, words: Numbered, quoted: bool },
+    Enum {
+        ty: Type,
+        words: Numbered,
+        quoted: bool,
+    },
     /// Words, kept as the bits of an `i32`.
-    Flags { separator: &'static str, words: Numbered },
+    Flags {
+        separator: &'static str,
+        words: Numbered,
+    },
     /// A dialect's attribute without its name.
-    Dialect { name: &'static str, dress: Dress, words: Vec<&'static str> },
+    Dialect {
+        name: &'static str,
+        dress: Dress,
+        words: Vec<&'static str>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -149,7 +160,9 @@ impl Field {
             Field::Bracketed => next == b'[',
             Field::Unit(wanted) => word == *wanted,
             Field::Integer(_) | Field::DenseArray(_) | Field::Integers(_) => parser.at_integer(),
-            Field::String | Field::Enum { quoted: true, .. } | Field::Dialect { dress: Dress::Quoted, .. } => next == b'"',
+            Field::String | Field::Enum { quoted: true, .. } | Field::Dialect { dress: Dress::Quoted, .. } => {
+                next == b'"'
+            }
             Field::Name | Field::Symbol | Field::Symbols => next == b'@',
             Field::Enum { words, .. } | Field::Flags { words, .. } => words.iter().any(|(known, _)| *known == word),
             Field::Dialect { dress: Dress::Angled, .. } => matches!(next, b'<' | b'#'),

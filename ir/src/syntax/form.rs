@@ -64,7 +64,11 @@ pub(super) enum Piece {
     Optional(Vec<Piece>),
     Operands(usize),
     /// Operands among integers; the attribute holds the integers and a marker for each operand.
-    Mixed { group: usize, attribute: Name, width: u32 },
+    Mixed {
+        group: usize,
+        attribute: Name,
+        width: u32,
+    },
     /// `%argument = %operand, ...`
     Bound(usize),
     /// `%operand : type, ...`
@@ -78,7 +82,10 @@ pub(super) enum Piece {
     Field(Name, Field),
     Successor,
     /// An argument of the next region, at `place` if the text has them out of order.
-    Argument { ty: TypeRule, place: Option<usize> },
+    Argument {
+        ty: TypeRule,
+        place: Option<usize>,
+    },
     /// Arguments of the next region, all of type `index`.
     Indices,
     Region(usize, Ending),

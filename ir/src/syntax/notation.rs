@@ -159,7 +159,9 @@ fn structure(form: &mut Form, token: Token) -> Piece {
         ("signature", []) => Piece::Signature,
         ("indices", []) => Piece::Indices,
         ("results", [types]) => Piece::Results(variable(types).expect("results are a variable")),
-        ("argument", [ty, place @ ..]) => Piece::Argument { ty: type_rule(ty), place: place.first().map(|n| number(n)) },
+        ("argument", [ty, place @ ..]) => {
+            Piece::Argument { ty: type_rule(ty), place: place.first().map(|n| number(n)) }
+        }
         ("region", ending) => {
             let ending = match *ending {
                 [] => Ending::AsWritten,

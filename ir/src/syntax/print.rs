@@ -75,8 +75,19 @@ impl<'p, 'a> Writer<'p, 'a> {
         let groups = if form.has_segments { op.operand_groups()? } else { split(&op.operands, &form.operands)? };
         let (module, name_end) = (printer.module, printer.text.len() + op.name.len());
         let (bindings, done) = (Bindings::default(), Progress::default());
-        let mut writer =
-            Writer { printer, form, module, op, groups, bindings, indent, name_end, leftover, has_dictionary: false, done };
+        let mut writer = Writer {
+            printer,
+            form,
+            module,
+            op,
+            groups,
+            bindings,
+            indent,
+            name_end,
+            leftover,
+            has_dictionary: false,
+            done,
+        };
         (writer.groups.len() == form.operands.len() && op.regions.len() >= form.region_count).then_some(())?;
         writer.bind_types().map(|()| writer)
     }
@@ -290,7 +301,8 @@ impl<'p, 'a> Writer<'p, 'a> {
             Piece::Indices => {
                 // A later `%argument = %operand` list names the rest.
                 let count = self.arguments_left().iter().take_while(|&&value| self.module.type_of(value).is_index());
-                let names: Vec<_> = (0..count.count()).map(|_| self.argument(None, &Type::index())).collect::<Option<_>>()?;
+                let names: Vec<_> =
+                    (0..count.count()).map(|_| self.argument(None, &Type::index())).collect::<Option<_>>()?;
                 self.put(Commas(names));
             }
             &Piece::Region(index, ending) => self.region(&self.op.regions[index], ending)?,

@@ -168,7 +168,9 @@ impl<'t> Parser<'t> {
             match outcome {
                 Ok((operands, results)) => return Ok((self.finish(draft, &operands)?, results)),
                 Err(error) if draft.committed => return Err(error),
-                Err(error) if furthest.as_ref().is_none_or(|(at, _)| *at < self.at) => furthest = Some((self.at, error)),
+                Err(error) if furthest.as_ref().is_none_or(|(at, _)| *at < self.at) => {
+                    furthest = Some((self.at, error))
+                }
                 Err(_) => {}
             }
         }

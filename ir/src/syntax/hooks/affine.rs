@@ -67,7 +67,11 @@ impl<'t> Inputs<'t> {
                 known.push(used);
                 known.len() - 1
             });
-            if is_symbol { parser.expect(")").map(|()| AffineExpr::Symbol(position)) } else { Ok(AffineExpr::Dimension(position)) }
+            if is_symbol {
+                parser.expect(")").map(|()| AffineExpr::Symbol(position))
+            } else {
+                Ok(AffineExpr::Dimension(position))
+            }
         })
     }
 
@@ -90,7 +94,10 @@ fn spell_results(writer: &mut Writer, map: &AffineMap, values: &[ValueId]) -> Op
         };
         Some(name + &piece[word.len()..])
     };
-    map.results.iter().map(|result| result.to_string().split_inclusive([' ', '(', ')']).map(substitute).collect()).collect()
+    map.results
+        .iter()
+        .map(|result| result.to_string().split_inclusive([' ', '(', ')']).map(substitute).collect())
+        .collect()
 }
 
 fn read_subscripts<'t>(parser: &mut Parser<'t>, draft: &mut Draft<'t>, arguments: Arguments) -> Result<()> {
@@ -167,7 +174,10 @@ fn read_parallel_steps(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> 
         true => parser.list("(", ")", Parser::integer)?,
         false => vec![1; draft.op.integers("lowerBoundsGroups").map_or(0, |groups| groups.len())],
     };
-    draft.set("steps", AttributeKind::Array(steps.into_iter().map(|n| Attribute::integer(n, Type::integer(64))).collect()));
+    draft.set(
+        "steps",
+        AttributeKind::Array(steps.into_iter().map(|n| Attribute::integer(n, Type::integer(64))).collect()),
+    );
     Ok(())
 }
 

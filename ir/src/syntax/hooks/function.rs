@@ -51,8 +51,9 @@ fn keep_attributes(draft: &mut Draft, name: &str, list: Vec<(Type, Dictionary)>)
 /// `(parameters) -> results`. With the argument `llvm`, the type is an `!llvm.func`.
 fn read_function<'t>(parser: &mut Parser<'t>, draft: &mut Draft<'t>, arguments: Arguments) -> Result<()> {
     let is_llvm = arguments == ["llvm"];
-    let parameters =
-        parser.list("(", ")", |parser| if is_llvm && parser.eat("...") { Ok(None) } else { parameter(parser, draft).map(Some) })?;
+    let parameters = parser.list("(", ")", |parser| {
+        if is_llvm && parser.eat("...") { Ok(None) } else { parameter(parser, draft).map(Some) }
+    })?;
     let is_variadic = parameters.last() == Some(&None);
     let results = match (parser.eat("->"), parser.peek()) {
         (false, _) => Vec::new(),
@@ -77,7 +78,8 @@ fn read_function<'t>(parser: &mut Parser<'t>, draft: &mut Draft<'t>, arguments: 
 
 /// Each type with the attributes that `name` holds for it, and with an argument's name if `named`.
 fn spell_parameters(writer: &mut Writer, types: &[Type], name: &str, named: bool) -> Option<Vec<String>> {
-    let attributes = writer.take(name).map_or(Some(&[][..]), |all| all.as_array().filter(|all| all.len() == types.len()))?;
+    let attributes =
+        writer.take(name).map_or(Some(&[][..]), |all| all.as_array().filter(|all| all.len() == types.len()))?;
     let spell = |(index, ty): (usize, &Type)| {
         let name = if named { writer.argument(None, ty)? + ": " } else { String::new() };
         let entries = attributes.get(index).and_then(Attribute::as_dictionary).filter(|entries| !entries.is_empty());

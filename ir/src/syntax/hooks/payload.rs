@@ -3,7 +3,10 @@
 use std::cmp::Ordering;
 
 use crate::syntax::read::implied;
-use crate::{Attribute, Block, Dictionary, Location, Module, Operation, Region, Type, TypeKind, ValueId, read_attribute, read_type};
+use crate::{
+    Attribute, Block, Dictionary, Location, Module, Operation, Region, Type, TypeKind, ValueId, read_attribute,
+    read_type,
+};
 
 /// Straight-line code. Values are numbered: the block's arguments, then the result of each step.
 pub(super) struct Payload {
@@ -47,7 +50,9 @@ fn binary_op(function: &str, ty: &Type) -> Option<&'static str> {
 fn cast_op(from: &Type, to: &Type, unsigned: bool) -> Option<&'static str> {
     let by_sign = |signed, otherwise| if unsigned { otherwise } else { signed };
     Some(match (from.kind(), to.kind(), from.bit_width()?.cmp(&to.bit_width()?)) {
-        (TypeKind::Index, TypeKind::Integer { .. }, _) | (TypeKind::Integer { .. }, TypeKind::Index, _) => "arith.index_cast",
+        (TypeKind::Index, TypeKind::Integer { .. }, _) | (TypeKind::Integer { .. }, TypeKind::Index, _) => {
+            "arith.index_cast"
+        }
         (TypeKind::Float(_), TypeKind::Float(_), Ordering::Less) => "arith.extf",
         (TypeKind::Float(_), TypeKind::Float(_), Ordering::Greater) => "arith.truncf",
         (TypeKind::Float(_), TypeKind::Integer { .. }, _) => by_sign("arith.fptosi", "arith.fptoui"),

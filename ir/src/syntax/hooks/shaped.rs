@@ -72,7 +72,8 @@ fn set_transfer_defaults(parser: &mut Parser, draft: &mut Draft, _: Arguments) -
     let (memory, vector) = (draft.ty('S'), draft.ty('V'));
     let has_map = draft.op.attribute("permutation_map").is_some() || has_default_map(&memory, &vector);
     let Some(defaults) = transfer_defaults(&memory, &vector).filter(|_| has_map) else {
-        return draft.fail(parser, "needs a vector, and a memref or tensor of at least its rank or a `permutation_map`");
+        return draft
+            .fail(parser, "needs a vector, and a memref or tensor of at least its rank or a `permutation_map`");
     };
     for (name, value) in defaults {
         if draft.op.attribute(name).is_none() {

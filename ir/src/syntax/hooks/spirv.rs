@@ -17,7 +17,8 @@ pub(super) const HOOKS: &[Hook] = &[
 ];
 
 fn pointer_to(pointee: &Type, storage: &str) -> Type {
-    TypeKind::Dialect(DialectText { name: "spirv.ptr".into(), body: Some(format!("{pointee}, {storage}").into()) }).into()
+    TypeKind::Dialect(DialectText { name: "spirv.ptr".into(), body: Some(format!("{pointee}, {storage}").into()) })
+        .into()
 }
 
 /// The storage class of the pointer whose variable is the argument. Its pointee comes later.
