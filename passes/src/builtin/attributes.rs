@@ -1,6 +1,6 @@
-//! Short ways to make attributes.
+//! Short ways to make attributes and types.
 
-use referee_ir::{Attribute, AttributeKind, Elements, Type};
+use referee_ir::{Attribute, AttributeKind, DialectText, Elements, Type, TypeKind};
 
 pub fn integer(width: u32, value: i64) -> Attribute {
     Attribute::integer(value, Type::integer(width))
@@ -36,4 +36,22 @@ pub fn float_of(ty: &Type, value: f64) -> Option<Attribute> {
         Some(_) => of_bytes(ty, &bits.to_le_bytes()),
         None => Some(AttributeKind::Float { bits, ty: ty.clone() }.into()),
     }
+}
+
+pub fn unit() -> Attribute {
+    AttributeKind::Unit.into()
+}
+
+pub fn of_type(ty: Type) -> Attribute {
+    AttributeKind::Type(ty).into()
+}
+
+/// `#name<body>`.
+pub fn dialect_attribute(name: &str, body: &str) -> Attribute {
+    AttributeKind::Dialect { text: DialectText { name: name.into(), body: Some(body.into()) }, ty: None }.into()
+}
+
+/// `!name<body>`.
+pub fn dialect_type(name: &str, body: Option<String>) -> Type {
+    TypeKind::Dialect(DialectText { name: name.into(), body: body.map(Into::into) }).into()
 }

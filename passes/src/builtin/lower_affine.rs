@@ -149,7 +149,7 @@ fn reduction(b: &Rewriter, kind: i64, ty: &Type) -> Option<(&'static str, ValueI
         return b.refuse(format!("has the reduction kind {kind}, whose meaning depends on the MLIR release"));
     };
     let width = ty.element().bit_width().unwrap_or(0).clamp(1, 128);
-    let int = |value| int_of(ty, value).filter(|_| ty.element().as_float().is_none());
+    let int = |value| int_of(ty, value).filter(|_| ty.element().is_index() || *ty.element() == Type::integer(width));
     let (combiner, identity) = match kind {
         AddF => ("arith.addf", float_of(ty, 0.0)),
         MulF => ("arith.mulf", float_of(ty, 1.0)),

@@ -4,7 +4,12 @@ mod attributes;
 mod lower_affine;
 mod pipeline;
 mod rewrite;
+mod scf_to_spirv;
+mod spirv_to_llvm;
 mod structured;
+mod transfer;
+mod vector_to_gpu;
+mod vector_to_scf;
 
 use std::sync::Arc;
 
@@ -12,7 +17,7 @@ use referee_ir::{Module, Name, Operation, Position, ReadOptions, VerifyError};
 
 use crate::{Chunk, Error, Failure, FailureKind, Flags, Source, Stage, Trace};
 pub use pipeline::Pipeline;
-pub use rewrite::{Draft, Rewriter, Rewritten};
+use rewrite::Rewriter;
 
 /// What `--opt` calls these passes.
 pub const NAME: &str = "builtin";
@@ -24,7 +29,22 @@ struct Pass {
     run: fn(&Rewriter, &mut Operation) -> Result<(), VerifyError>,
 }
 
-const PASSES: &[Pass] = &[Pass { name: "lower-affine", defaults: &[], run: lower_affine::run }];
+const PASSES: &[Pass] = &[
+    Pass { name: "lower-affine", defaults: &[], run: lower_affine::run },
+    Pass {
+        name: "convert-vector-to-scf",
+        defaults: &[
+            ("target-rank", "1"),
+            ("full-unroll", "false"),
+            ("lower-tensors", "false"),
+            ("lower-scalable", "false"),
+        ],
+        run: vector_to_scf::run,
+    },
+    Pass { name: "convert-vector-to-gpu", defaults: &[("use-nvgpu", "false")], run: vector_to_gpu::run },
+    Pass { name: "convert-scf-to-spirv", defaults: &[], run: scf_to_spirv::run },
+    Pass { name: "convert-spirv-to-llvm", defaults: &[("client-api", "Unknown")], run: spirv_to_llvm::run },
+];
 
 /// Why a chunk could not be read, or a pass did not finish.
 #[derive(Clone, Debug)]

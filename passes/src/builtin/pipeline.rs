@@ -72,10 +72,9 @@ impl Pipeline {
         for Step { pass, anchors } in &self.0 {
             let failure = |kind| move |error| Diagnostic::of(error, kind, Some(pass.name));
             let mut root = std::mem::take(&mut module.root);
-            let rewriter = Rewriter::new(&mut module);
+            let rewriter = Rewriter::new(module);
             run_under(pass, anchors, &rewriter, &mut root).map_err(failure(FailureKind::Rejected))?;
-            rewriter.finish(&mut root);
-            module.root = root;
+            module = rewriter.finish(root);
             referee_ir::verify(&module).map_err(failure(FailureKind::InvalidOutput))?;
             after_pass(pass.name, &module);
         }

@@ -14,11 +14,9 @@ use super::attributes;
 /// What a rule returns.
 pub type Rewritten = Option<Vec<ValueId>>;
 
-const CAST: &str = "builtin.unrealized_conversion_cast";
-
 /// Its methods take `&self`, so that calls nest as the expressions that they build do.
-pub struct Rewriter<'m> {
-    module: RefCell<&'m mut Module>,
+pub struct Rewriter {
+    module: RefCell<Module>,
     /// The block being built.
     emitted: RefCell<Vec<Operation>>,
     /// New operations point at the one that they replace.
@@ -29,9 +27,9 @@ pub struct Rewriter<'m> {
     refusal: Cell<Option<String>>,
 }
 
-impl<'m> Rewriter<'m> {
+impl Rewriter {
     /// For operations that have been taken out of `module`.
-    pub fn new(module: &'m mut Module) -> Self {
+    pub fn new(module: Module) -> Self {
         Rewriter {
             module: RefCell::new(module),
             emitted: RefCell::default(),
@@ -64,7 +62,8 @@ impl<'m> Rewriter<'m> {
     }
 
     /// Points each use in `root` at its replacement, and removes the casts that are no longer needed.
-    pub fn finish(self, root: &mut Operation) {
+    /// Gives back the module, with that root.
+    pub fn finish(self, mut root: Operation) -> Module {
         let (replacements, casts) = (self.replacements.borrow(), self.casts.borrow());
         let latest = |value| std::iter::successors(Some(value), |old| replacements.get(old).copied()).last();
         let source = |cast: &ValueId| latest(*casts.get(cast)?);
@@ -87,6 +86,9 @@ impl<'m> Rewriter<'m> {
                 block.operations.retain(|op| !op.results.first().is_some_and(is_dead));
             }
         });
+        let mut module = self.module.take();
+        module.root = root;
+        module
     }
 
     /// Makes the pass fail at the current operation. `reason` reads on from the operation's name.
@@ -123,20 +125,22 @@ impl<'m> Rewriter<'m> {
         if self.ty(value) == *ty {
             return value;
         }
-        let cast = self.op(CAST, &[value]).result(ty);
+        let is_numeric = self.ty(value).element().is_index() != ty.element().is_index();
+        let name = if is_numeric { "arith.index_cast" } else { "builtin.unrealized_conversion_cast" };
+        let cast = self.op(name, &[value]).result(ty);
         self.casts.borrow_mut().insert(cast, value);
         cast
     }
 
     /// Starts an operation.
-    pub fn op(&self, name: &str, operands: &[ValueId]) -> Draft<'_, 'm> {
+    pub fn op(&self, name: &str, operands: &[ValueId]) -> Draft<'_> {
         let mut op = self.module.borrow_mut().new_operation(name);
         (op.operands, op.location) = (operands.into(), self.location.borrow().clone());
         Draft { rewriter: self, op }
     }
 
     /// Starts an operation whose operands come in groups.
-    pub fn grouped(&self, name: &str, groups: &[&[ValueId]]) -> Draft<'_, 'm> {
+    pub fn grouped(&self, name: &str, groups: &[&[ValueId]]) -> Draft<'_> {
         let sizes = attributes::array(32, groups.iter().map(|group| group.len() as i64));
         self.op(name, &groups.concat()).with("operandSegmentSizes", sizes)
     }
@@ -184,12 +188,12 @@ impl<'m> Rewriter<'m> {
 
 /// An operation that is emitted once it is given its results.
 #[must_use]
-pub struct Draft<'r, 'm> {
-    rewriter: &'r Rewriter<'m>,
+pub struct Draft<'r> {
+    rewriter: &'r Rewriter,
     op: Operation,
 }
 
-impl Draft<'_, '_> {
+impl Draft<'_> {
     /// Sets a property, unless `value` is `None`.
     pub fn with(mut self, name: &str, value: impl Into<Option<Attribute>>) -> Self {
         if let Some(value) = value.into() {

@@ -10,9 +10,10 @@ use super::rewrite::Rewriter;
 pub enum Compare {
     Equal = 0,
     AtLeast = 5,
+    UnsignedBelow = 6,
 }
 
-impl Rewriter<'_> {
+impl Rewriter {
     pub fn constant(&self, value: Attribute, ty: &Type) -> ValueId {
         self.op("arith.constant", &[]).with("value", value).result(ty)
     }
@@ -29,6 +30,31 @@ impl Rewriter<'_> {
     /// `values` combined by the binary operation `name`; `None` if there are none.
     pub fn fold(&self, name: &str, values: impl IntoIterator<Item = ValueId>) -> Option<ValueId> {
         values.into_iter().reduce(|left, right| self.binary(name, left, right))
+    }
+
+    /// An `scf.for` from zero. `body` takes the counter and the carried values, and gives the next ones.
+    pub fn count_to(
+        &self,
+        end: ValueId,
+        initial: &[ValueId],
+        body: impl FnOnce(ValueId, &[ValueId]) -> Vec<ValueId>,
+    ) -> Vec<ValueId> {
+        let (operands, types) = ([&[self.index(0), end, self.index(1)], initial].concat(), self.types(initial));
+        let body =
+            self.block(&[&[Type::index()], &types[..]].concat(), |state| self.scf_yield(&body(state[0], &state[1..])));
+        self.op("scf.for", &operands).region([body]).results(&types)
+    }
+
+    /// An `scf.if` that runs `then`, or else gives the values `otherwise`.
+    pub fn choose(
+        &self,
+        condition: ValueId,
+        then: impl FnOnce() -> Vec<ValueId>,
+        otherwise: &[ValueId],
+    ) -> Vec<ValueId> {
+        let then = self.block(&[], |_| self.scf_yield(&then()));
+        let fallback = (!otherwise.is_empty()).then(|| self.block(&[], |_| self.scf_yield(otherwise)));
+        self.op("scf.if", &[condition]).region([then]).region(fallback).results(&self.types(otherwise))
     }
 
     pub fn scf_yield(&self, values: &[ValueId]) {
