@@ -277,6 +277,9 @@ impl<'p> Chain<'p> {
             Judgement::Unspecified => return Err(SetAside::Unspecified),
             Judgement::Differs(difference) => difference,
         };
+        if grants.bounds_sizes && self.stages[stage].runner.as_ref().is_some_and(Runner::has_exceeded_bound) {
+            return Err(SetAside::PromisedSize);
+        }
         let is_narrow =
             |runner: &Runner| runner.bridge.parameters.narrows_index() || runner.bridge.results.narrows_index();
         grants.index_width =

@@ -17,6 +17,8 @@ pub(crate) struct Grants {
     pub freedom: Freedom,
     /// The width that `index` was converted to, if below 64.
     pub index_width: Option<u32>,
+    /// Whether a transform script has promised a bound on dynamic sizes.
+    pub bounds_sizes: bool,
 }
 
 impl Grants {
@@ -44,8 +46,17 @@ impl Grants {
         Grants {
             freedom: asked.fold(freedom, |all, (.., freedom)| all | *freedom),
             index_width: self.index_width.or(by_pass).or_else(|| cast_width(module)),
+            bounds_sizes: self.bounds_sizes || (pass.contains("transform") && bounds_sizes(before)),
         }
     }
+}
+
+/// Vector sizes for masked vectorisation, and sizes to pad to, are the script's word that nothing is larger.
+fn bounds_sizes(module: &Module) -> bool {
+    module.root.descendants().any(|op| {
+        let lists = |name| op.integers(name).is_some_and(|sizes| !sizes.is_empty());
+        op.name.starts_with("transform.structured.") && (lists("static_vector_sizes") || lists("static_padding_sizes"))
+    })
 }
 
 /// The width of a narrow integer that an unrealized cast treats as an `index`: the mark of a type conversion.

@@ -65,6 +65,8 @@ pub enum SetAside {
     Overflow,
     /// The result depends on the width of `index`, which a pass narrowed.
     IndexWidth,
+    /// A size is larger than a transform script has promised.
+    PromisedSize,
     /// The difference is in something that the source leaves open, such as an address.
     Unspecified,
     Limit,

@@ -146,6 +146,10 @@ impl<'p> Runner<'p> {
         self.unknown_op.clone()
     }
 
+    pub fn has_exceeded_bound(&self) -> bool {
+        self.machine.has_exceeded_bound
+    }
+
     pub fn has_used_seed(&self) -> bool {
         self.has_used_seed
     }

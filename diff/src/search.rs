@@ -18,6 +18,10 @@ const STEPS_PER_INPUT: u64 = 3000;
 const FEW_INPUTS: u64 = 12;
 /// How many inputs may hit the step limit, with none finishing, before it is raised.
 const PATIENCE: u64 = 24;
+/// How many inputs show that a source defines nothing.
+const VACUOUS_INPUTS: u64 = 3;
+/// An input that hits the step limit counts once more for each so many words that it has.
+const WORDS_PER_STALL: u64 = 4096;
 const MOST_SHRINKING_RUNS: u32 = 600;
 
 #[derive(Clone)]
@@ -75,6 +79,8 @@ struct Search<'c, 'p> {
     source_fault: Option<Fault>,
     /// Whether some compared outcome had anything defined in it.
     has_evidence: bool,
+    /// How many outcomes had nothing defined in them, though no array of the input was empty.
+    vacuous: u64,
     source_steps: u64,
 }
 
@@ -95,6 +101,7 @@ impl Search<'_, '_> {
             (None, Ok(outcome)) => {
                 self.coverage.compared += 1;
                 self.has_evidence = self.has_evidence || !outcome.is_vacuous();
+                self.vacuous += u64::from(!self.has_evidence && input.data.iter().all(|it| !it.words.is_empty()));
             }
             (None, Err(_)) => {}
         }
@@ -111,11 +118,16 @@ impl Search<'_, '_> {
         has_stages_left && !never_runs
     }
 
+    /// Whether there is no evidence yet, and more work could bring some.
+    fn needs_longer_runs(&self) -> bool {
+        !self.has_evidence && self.vacuous < VACUOUS_INPUTS
+    }
+
     fn is_affordable(&self, inputs: u64) -> bool {
         let (work, budget) = (self.chain.work(), inputs.saturating_mul(STEPS_PER_INPUT));
         work < budget
             || (work < budget.saturating_mul(16) && self.coverage.compared < FEW_INPUTS)
-            || (!self.has_evidence && work < self.settings.limits.steps)
+            || (self.needs_longer_runs() && work < self.settings.limits.steps)
     }
 
     fn explore(&mut self, inputs: &mut Inputs) {
@@ -136,14 +148,17 @@ impl Search<'_, '_> {
                     return self.exhaust(inputs, count);
                 }
             }
-            let fault = self.try_input(inputs.next());
+            let input = inputs.next();
+            let weight = 1 + input.data.iter().map(|datum| datum.words.len() as u64).sum::<u64>() / WORDS_PER_STALL;
+            let fault = self.try_input(input);
             inputs.learn(fault.as_ref());
             tried += 1;
-            stalled += u64::from(matches!(
-                fault.as_deref().map(|it| &it.cause),
-                Some(Cause::Limit(Limit::Steps(_) | Limit::Memory(_)))
-            ));
-            if !self.has_evidence && stalled >= (PATIENCE * FIRST_STEPS / self.source_steps).max(2) {
+            stalled += weight
+                * u64::from(matches!(
+                    fault.as_deref().map(|it| &it.cause),
+                    Some(Cause::Limit(Limit::Steps(_) | Limit::Memory(_)))
+                ));
+            if self.needs_longer_runs() && stalled >= (PATIENCE * FIRST_STEPS / self.source_steps).max(2) {
                 if self.source_steps == most {
                     return;
                 }
@@ -262,6 +277,7 @@ pub(crate) fn check_function(
         doubt,
         source_fault: None,
         has_evidence: false,
+        vacuous: 0,
         source_steps,
     };
     match (&settings.arguments, ports.iter().find_map(inputs::obstacle)) {

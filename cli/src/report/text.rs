@@ -28,6 +28,7 @@ fn coverage(coverage: &Coverage) -> String {
     let reasons = coverage.set_aside.iter().map(|(reason, count)| match reason {
         SetAside::Undefined => format!("{count} undefined in the source"),
         SetAside::Overflow => format!("{count} with an overflowing affine expression or loop counter"),
+        SetAside::PromisedSize => format!("{count} that are larger than the transform script promises"),
         SetAside::IndexWidth => format!("{count} that depend on the width of index"),
         SetAside::Unspecified => format!("{count} whose outcome the source leaves open"),
         SetAside::Limit => format!("{count} over a limit"),

@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use referee_interp::{Cause, Fault, Indices, ScalarType, Shape, Undefined, View, Word, Words};
 
-use super::repair::{Obstacle, Repair};
+use super::repair::{Obstacle, Repairer};
 use crate::port::{Datum, Placement, Port};
 
 /// The most elements that dynamic sizes may give one value: by chance, and when the function asks for them.
@@ -34,7 +34,8 @@ pub(super) struct Fitter {
     mentioned: Vec<i64>,
     defined: Vec<Geometry>,
     /// The repair in progress: where it began, and how many more runs it may take.
-    repair: Option<(Repair, Geometry, usize)>,
+    repair: Option<(Geometry, usize)>,
+    repairer: Repairer,
     /// The entries that the last proposal varied on purpose.
     varied: Vec<usize>,
     /// The rank that a fault has asked of unranked values.
@@ -89,9 +90,12 @@ impl Fitter {
         let dynamic = |port: &Port| {
             port.shape.as_ref().map_or(UNRANKED_RANKS - 1, |shape| shape.iter().filter(|size| size.is_none()).count())
         };
+        let (size_count, index_count) =
+            (ports.iter().map(dynamic).sum(), ports.iter().filter(|port| is_index(port)).count());
         Fitter {
-            size_count: ports.iter().map(dynamic).sum(),
-            index_count: ports.iter().filter(|port| is_index(port)).count(),
+            size_count,
+            index_count,
+            repairer: Repairer::new(size_count, size_count + index_count, mentioned.clone()),
             mentioned,
             defined: Vec::new(),
             repair: None,
@@ -111,13 +115,15 @@ impl Fitter {
         }
     }
 
-    /// A known geometry in which one entry has changed, perhaps along with all that equal it.
+    /// A known geometry in which one entry has changed, along with those tied to it or all that equal it.
     fn vary(&mut self, mut geometry: Geometry, random: &mut Rng) -> Geometry {
         if let Some(chosen) = random.choice(0..geometry.entries.len()) {
             let (all, value) = (random.u32(..3) == 0, self.any_size(random));
-            let changes =
-                |&entry: &usize| entry == chosen || (all && geometry.entries[entry] == geometry.entries[chosen]);
-            self.varied = (0..geometry.entries.len()).filter(changes).collect();
+            let count = geometry.entries.len();
+            self.varied = match all {
+                true => (0..count).filter(|&entry| geometry.entries[entry] == geometry.entries[chosen]).collect(),
+                false => self.repairer.tied_to(chosen).filter(|&entry| entry < count).collect(),
+            };
             self.varied.iter().for_each(|&entry| geometry.entries[entry] = value);
         }
         geometry
@@ -134,13 +140,17 @@ impl Fitter {
             2..=4 => entries.extend((0..self.index_count).map(|_| self.any_size(random))),
             _ => {}
         }
+        // A tie may hold on one path through the function only.
+        if random.u32(..4) > 0 {
+            self.repairer.apply_ties(&mut entries);
+        }
         let rank = self.needed_rank.filter(|_| random.u32(..4) > 0).unwrap_or_else(|| random.usize(..UNRANKED_RANKS));
         Geometry { entries, size_count: self.size_count, unranked_rank: rank, is_repaired: false }
     }
 
     pub fn propose(&mut self, random: &mut Rng) -> Geometry {
-        if let Some((repair, start, runs @ 1..)) = &mut self.repair
-            && let Some(entries) = repair.propose()
+        if let Some((start, runs @ 1..)) = &mut self.repair
+            && let Some(entries) = self.repairer.propose()
         {
             *runs -= 1;
             return Geometry { entries, is_repaired: true, ..*start };
@@ -172,7 +182,10 @@ impl Fitter {
     pub fn learn(&mut self, geometry: &Geometry, fault: Option<&Fault>, random: &mut Rng) {
         let count = self.size_count + self.index_count;
         let Some(fault) = fault else {
-            (self.repair, self.wasted) = (None, self.wasted.saturating_sub(1));
+            if self.repair.take().is_some() {
+                self.repairer.learn_ties(None);
+            }
+            self.wasted = self.wasted.saturating_sub(1);
             return self.keep(geometry, random);
         };
         self.wasted = if self.defined.is_empty() { 0 } else { self.wasted + 1 };
@@ -182,13 +195,12 @@ impl Fitter {
         }
         let Some(obstacle) = Obstacle::of(fault) else { return };
         let entries = geometry.entries.clone();
-        if let Some((repair, ..)) = &mut self.repair {
-            repair.learn(entries, obstacle, random);
+        if self.repair.is_some() {
+            self.repairer.learn(entries, obstacle, random);
         } else if entries.len() == count && (self.defined.is_empty() || obstacle.has_numbers()) {
             let runs = count * if self.defined.is_empty() { FIRST_RUNS_PER_ENTRY } else { RUNS_PER_ENTRY };
-            let start = (entries, std::mem::take(&mut self.varied));
-            let repair = Repair::new(start, obstacle, self.size_count, self.mentioned.clone(), random);
-            self.repair = Some((repair, geometry.clone(), runs));
+            self.repairer.start(entries, std::mem::take(&mut self.varied), obstacle, random);
+            self.repair = Some((geometry.clone(), runs));
         }
     }
 }

@@ -11,6 +11,9 @@ use smallvec::smallvec;
 
 use super::constants::Constants;
 
+/// A larger array draws its elements from this many, which is quicker than making each.
+const DISTINCT_ELEMENTS: usize = 1 << 14;
+
 /// How the numbers of one value are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
@@ -248,6 +251,13 @@ impl Numbers {
         if scalars == [ScalarType::Int(1)] && count > 1 && style != Style::Counting && random.bool() {
             let set = [0, count, count, random.usize(..count), random.usize(..count)][random.usize(..5)];
             return (0..count).map(|lane| Word::new((lane < set).into())).collect();
+        }
+        if count > DISTINCT_ELEMENTS {
+            let pool = self.fill(scalars, DISTINCT_ELEMENTS, style, random);
+            let (length, mut words) = (pool.len() / DISTINCT_ELEMENTS, Vec::new());
+            (0..count)
+                .for_each(|_| words.extend_from_slice(&pool[random.usize(..DISTINCT_ELEMENTS) * length..][..length]));
+            return words.into();
         }
         let (mut words, mut last) = (Words::new(), None);
         for &scalar in

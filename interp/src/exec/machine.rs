@@ -43,6 +43,8 @@ pub struct Machine<'p> {
     pub(super) spare_frames: Vec<Vec<Box<Frame>>>,
     pub(super) globals: FxHashMap<SymbolId, u64>,
     pub(super) broken_assumption: Option<Assumption>,
+    /// Whether a size was larger than the mask or the padded size that was to hold it.
+    pub has_exceeded_bound: bool,
     /// The block of GPU threads that is running.
     pub(super) block: Option<Box<Block>>,
 }
@@ -61,6 +63,7 @@ impl<'p> Machine<'p> {
             spare_frames: vec![Vec::new(); program.symbols.iter().len()],
             globals: FxHashMap::default(),
             broken_assumption: None,
+            has_exceeded_bound: false,
             block: None,
         };
         machine.reset(limits, 0);
@@ -73,6 +76,7 @@ impl<'p> Machine<'p> {
         self.memory.displacement = run.into();
         self.latitude.start(run);
         self.globals.clear();
+        self.has_exceeded_bound = false;
         self.block = None;
         (self.limits, self.steps_left, self.depth, self.native_depth, self.broken_assumption) =
             (limits, limits.steps, 0, 0, None);

@@ -49,7 +49,7 @@ pub static OPS: &[OpDef] = &[
     op("linalg.broadcast", "Repeats the input along new dimensions.", |d, op| structured::decode(d, op, maps::broadcast(d, op)?)).undefined(MISFIT),
     op("linalg.transpose", "Permutes the dimensions of the input.", |d, op| structured::decode(d, op, maps::transpose(d, op)?)).undefined(MISFIT),
     op("linalg.pack", "Cuts the source into tiles, which become the innermost dimensions, and pads partial ones.", pack::pack).undefined(pack::BAD_TILES),
-    op("linalg.unpack", "Joins tiles again, and drops what lies beyond the output.", pack::unpack).undefined(pack::TOO_FEW_TILES),
+    op("linalg.unpack", "Joins tiles again, and drops what lies beyond the output.", pack::unpack).undefined(pack::WRONG_TILES),
     op("linalg.softmax", "Along a dimension, gives the exponential of each element less the greatest, over the sum of those.", softmax::softmax).undefined("If the shapes differ.").latitude("The sum is taken in any order, and the exponential may be off by a few units in the last place."),
     pointwise("linalg.map", "Gives what its body makes of the input elements at each index."),
     pointwise("linalg.elementwise", "Applies the function that `kind` names to the elements that the indexing maps name."),

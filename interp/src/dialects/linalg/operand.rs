@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use referee_ir::ValueId;
 use referee_ir::affine::{AffineExpr, AffineMap};
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use crate::decode::Decoder;
@@ -13,7 +14,7 @@ use crate::exec::{Frame, Place, Slot};
 use crate::fault::{check_each, check_equal, check_index, well_formed};
 use crate::memory::{check_alignment, same_zone};
 use crate::view::element_address;
-use crate::{Indices, Layout, Machine, Memory, Result, Tensor, View, Word};
+use crate::{Indices, Layout, Machine, Memory, Result, Tensor, View, Word, for_each_index};
 
 /// `constant + sum(factor * loop variable)`.
 struct Linear {
@@ -134,6 +135,17 @@ impl Cursor<'_> {
             && self.operand.yielded.or(other.operand.yielded).is_some()
             && same_zone(self.view.aligned, other.view.aligned)
             && !is_in_step
+    }
+
+    /// Whether two buffers have an element in common.
+    pub fn overlaps(&self, other: &Cursor) -> Result<bool> {
+        let (mut addresses, mut is_shared) = (FxHashSet::default(), false);
+        let address = |cursor: &Cursor, index: &[i64]| cursor.view.address(index, cursor.operand.element.size);
+        for_each_index(&self.view.shape(), |index| address(self, index).map(|it| _ = addresses.insert(it)))?;
+        for_each_index(&other.view.shape(), |index| {
+            address(other, index).map(|it| is_shared |= addresses.contains(&it))
+        })?;
+        Ok(is_shared)
     }
 
     /// How many elements lie between those of two neighbours along a loop.

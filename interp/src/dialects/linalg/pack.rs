@@ -8,12 +8,12 @@ use crate::decode::Decoder;
 use crate::dialects::tensor::operands::{Destination, Source};
 use crate::dialects::tensor::slices::block_of;
 use crate::exec::{Frame, Slot};
-use crate::fault::{OrMalformed, check_each, check_equal, check_index, check_positive, well_formed};
+use crate::fault::{OrMalformed, check_each, check_equal, check_positive, well_formed};
 use crate::{Indices, Result, Shape, View, Word};
 
 pub const BAD_TILES: &str =
     "If the output is not just the tiles that cover the source, or a tile is partial and there is no padding value.";
-pub const TOO_FEW_TILES: &str = "If the tiles are not of the stated size, or do not cover the output.";
+pub const WRONG_TILES: &str = "If the tiles are not of the stated size, or are not just those that cover the output.";
 
 struct Tiling {
     /// For each dimension of the plain side, the dimension of the packed side that counts its tiles.
@@ -22,6 +22,9 @@ struct Tiling {
     inner: Vec<usize>,
     tiles: Vec<Slot>,
     element_words: usize,
+    /// The plain dimensions that may have whole tiles of padding. Releases before 22 allow those, so where all
+    /// sizes are static, the verifier has ruled.
+    may_exceed: Vec<bool>,
 }
 
 /// A packed array as the plain one that its tiles make up.
@@ -48,12 +51,20 @@ impl Tiling {
                 && d.ty(plain).element() == d.ty(packed).element(),
             "tiles that fit both types",
         )?;
-        Ok(Tiling {
-            outer: outer.or_malformed("a permutation")?,
-            inner,
-            tiles,
-            element_words: d.element_layout(plain)?.words,
-        })
+        let outer: Vec<usize> = outer.or_malformed("a permutation")?;
+        let (sizes, counts) = (d.ty(plain).shape().unwrap_or_default(), d.ty(packed).shape().unwrap_or_default());
+        let is_static = |axis: usize| sizes[axis].and(counts[outer[axis]]).is_some() && dynamic.is_empty();
+        let may_exceed = (0..rank).map(is_static).collect();
+        Ok(Tiling { outer, inner, tiles, element_words: d.element_layout(plain)?.words, may_exceed })
+    }
+
+    /// Undefined behaviour unless `packed` has the tiles that a plain dimension of this size needs.
+    fn check_count(&self, axis: usize, size: usize, joined: &Joined, packed: &[usize]) -> Result<()> {
+        let (needed, count) = (size.div_ceil(joined.tile[axis] as usize), packed[self.outer[axis]]);
+        if count > needed && self.may_exceed[axis] {
+            return Ok(());
+        }
+        check_equal("the number of tiles", needed as i64, count as i64)
     }
 
     fn join(&self, frame: &Frame, packed: &[usize]) -> Result<Joined> {
@@ -84,21 +95,13 @@ pub fn pack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let (tiling, padding) =
         (Tiling::new(d, op, plain, packed, tiles)?, padding.first().map(|&it| d.slot(it)).transpose()?);
     well_formed(padding.is_none_or(|slot| slot.len as usize == tiling.element_words), "padding of the element type")?;
-    // Releases before 22 allow whole tiles of padding; where the sizes are static, the verifier has ruled.
-    let (sizes, counts) = (d.ty(plain).shape().unwrap_or_default(), d.ty(packed).shape().unwrap_or_default());
-    let is_static: Vec<_> =
-        sizes.iter().zip(&tiling.outer).map(|(size, &outer)| size.and(counts[outer]).is_some()).collect();
-    let has_static_tiles = tiles.is_empty();
     let (source, destination) = (Source::new(d, plain)?, Destination::new(d, op, packed)?);
     d.emit(move |machine, frame| {
         let source = source.read(machine, frame)?;
         destination.write(machine, frame, |machine, frame, shape| {
             let joined = tiling.join(frame, shape)?;
             check_each(&source.shape, |axis, &size| {
-                let (needed, count) = (size.div_ceil(joined.tile[axis] as usize), shape[tiling.outer[axis]]);
-                if count < needed || !(is_static[axis] && has_static_tiles) {
-                    check_equal("the number of tiles", needed as i64, count as i64)?;
-                }
+                tiling.check_count(axis, size, &joined, shape)?;
                 if padding.is_none() {
                     check_equal("the size that is packed without padding", joined.shape[axis] as i64, size as i64)?;
                 }
@@ -123,15 +126,8 @@ pub fn unpack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         let source = source.read(machine, frame)?;
         destination.write(machine, frame, |machine, frame, shape| {
             let joined = tiling.join(frame, &source.shape)?;
-            check_each(shape.iter().zip(&joined.shape), |axis, (&size, &covered)| {
-                if !tiling.inner.contains(&axis) {
-                    check_equal("a size", covered as i64, size as i64)?;
-                } else if size > 0 {
-                    check_index(axis, (size as i64 - 1) / joined.tile[axis], source.shape[tiling.outer[axis]] as i64)?;
-                }
-                Ok(())
-            })
-            .map_err(|fault| fault.numbered(tiling.outer.len()))?;
+            check_each(shape, |axis, &size| tiling.check_count(axis, size, &joined, &source.shape))
+                .map_err(|fault| fault.numbered(tiling.outer.len()))?;
             let mut padded = machine.cut(&source, &joined.window, tiling.element_words)?;
             padded.shape = joined.shape;
             let window = block_of(&padded, &[], shape.iter().map(|&size| size as i64).collect());

@@ -10,7 +10,7 @@ use crate::decode::Decoder;
 use crate::dialects::tensor::operands::TensorResult;
 use crate::exec::{Body, Frame, Place, Slot};
 use crate::fault::{OrMalformed, check_each, well_formed};
-use crate::{Machine, Result, Shape, Word, for_each_index};
+use crate::{Machine, Result, Shape, Undefined, Word, for_each_index};
 
 pub struct Structured {
     /// Those that are tensors or buffers.
@@ -105,12 +105,28 @@ pub fn decode<'p>(d: &mut Decoder<'p>, op: &'p Operation, maps: Vec<AffineMap>) 
     d.emit(move |machine, frame| structured.run(machine, frame))
 }
 
+/// Loops give a result even where an output overlaps another operand out of step, but passes reorder the points
+/// and copy the operands. So such a result is left open: an exploring run stops, and no pass is blamed.
+fn check_apart(cursors: &[Cursor]) -> Result<()> {
+    for (position, one) in cursors.iter().enumerate() {
+        for other in cursors[..position].iter().filter(|other| one.interferes_with(other)) {
+            if one.overlaps(other)? {
+                return Err(Undefined::Rule("an output overlaps another operand").into());
+            }
+        }
+    }
+    Ok(())
+}
+
 impl Structured {
     fn run(&self, machine: &mut Machine, frame: &mut Frame) -> Result<()> {
         let mut cursors: SmallVec<[Cursor; 4]> =
             self.operands.iter().map(|operand| operand.open(machine, frame)).collect::<Result<_>>()?;
         let sizes: Shape = self.loops.iter().map(|&(operand, axis)| cursors[operand].size(axis)).collect();
         check_each(&cursors, |_, cursor| cursor.check_fits(&sizes))?;
+        if machine.latitude.is_exploring() {
+            check_apart(&cursors)?;
+        }
         let points = sizes.iter().fold(1u64, |count, &size| count.saturating_mul(size as u64));
         let steps = points.saturating_mul(self.body.code.instructions.len() as u64);
         match self.rows.as_ref().and_then(|rows| Some((rows, rows.axis(&cursors, &sizes)?))) {

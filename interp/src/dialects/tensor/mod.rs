@@ -38,5 +38,5 @@ pub static OPS: &[OpDef] = &[
     op("tensor.pad", "Surrounds a tensor with what its region yields for each new index.", slices::pad).undefined("If an amount is negative."),
     op("tensor.concat", "Joins tensors along a dimension.", slices::concat).undefined("If their other sizes differ."),
     op("tensor.pack", "The name of `linalg.pack` up to MLIR 20.", pack::pack).undefined(pack::BAD_TILES),
-    op("tensor.unpack", "The name of `linalg.unpack` up to MLIR 20.", pack::unpack).undefined(pack::TOO_FEW_TILES),
+    op("tensor.unpack", "The name of `linalg.unpack` up to MLIR 20.", pack::unpack).undefined(pack::WRONG_TILES),
 ];

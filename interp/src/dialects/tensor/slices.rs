@@ -57,6 +57,7 @@ pub fn pad<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let (generator, result) = (Generator::new(d, op)?, TensorResult::of(d, op)?);
     d.emit(move |machine, frame| {
         let (source, low, high) = (frame.tensor(source)?, frame.indices(&low)?, frame.indices(&high)?);
+        machine.has_exceeded_bound |= high.iter().any(|&amount| amount < 0);
         low.iter().chain(&high).try_for_each(|&amount| check_size("an amount of padding", amount).map(drop))?;
         let inner = source.sizes();
         let sizes: Indices =

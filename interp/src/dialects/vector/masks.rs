@@ -41,6 +41,7 @@ pub fn create(d: &mut Decoder, op: &Operation) -> Result<()> {
         }
         let bounds: Indices = frame.indices(&bounds)?;
         bounds.iter().try_for_each(|&bound| check_32_bits(machine, bound))?;
+        machine.has_exceeded_bound |= bounds.iter().zip(&out.shape).any(|(&bound, &size)| bound > size as i64);
         fill_corner(&out.shape, &bounds, &mut frame[out.slot])
     })
 }
