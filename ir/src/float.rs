@@ -75,7 +75,7 @@ const fn shape(name: &'static str, exponent_bits: u32, fraction_bits: u32, bias:
     Shape { name, exponent_bits, fraction_bits, bias, specials }
 }
 
-const SHAPES: [(Format, Shape); 18] = [
+static SHAPES: [(Format, Shape); 18] = [
     (Format::F4E2M1FN, shape("f4E2M1FN", 2, 1, 1, Specials::None)),
     (Format::F6E2M3FN, shape("f6E2M3FN", 2, 3, 1, Specials::None)),
     (Format::F6E3M2FN, shape("f6E3M2FN", 3, 2, 3, Specials::None)),
@@ -96,6 +96,7 @@ const SHAPES: [(Format, Shape); 18] = [
     (Format::F128, shape("f128", 15, 112, 16383, Specials::Ieee)),
 ];
 
+#[inline]
 const fn ones(count: u32) -> u128 {
     (1 << count) - 1
 }
@@ -291,8 +292,31 @@ impl Format {
         match self {
             Format::F64 => Some(value.to_bits().into()),
             Format::F32 => Some((value as f32).to_bits().into()),
-            _ => self.round(Format::F64.unpack(value.to_bits().into()), Rounding::NearestEven),
+            Format::F80 | Format::F128 => self.round_double(value),
+            _ => {
+                // Among normal numbers, narrowing is a rounded shift and a change of bias.
+                let (shape, magnitude) = (self.shape(), value.abs().to_bits());
+                let dropped = 52 - shape.fraction_bits;
+                let rounded = (magnitude + (1 << (dropped - 1)) - 1 + (magnitude >> dropped & 1)) >> dropped;
+                let rank = rounded.wrapping_sub(((1023 - shape.bias) as u64) << shape.fraction_bits);
+                if self.is_plainly_normal(rank) {
+                    return Some((rank | u64::from(value < 0.0) << self.magnitude_bits()).into());
+                }
+                self.round_double(value)
+            }
         }
+    }
+
+    #[inline(never)]
+    fn round_double(self, value: f64) -> Option<u128> {
+        self.round(Format::F64.unpack(value.to_bits().into()), Rounding::NearestEven)
+    }
+
+    /// Whether a rank of a narrow, signed format lies above its lowest normal binade and below its highest exponent.
+    #[inline]
+    fn is_plainly_normal(self, rank: u64) -> bool {
+        let shape = self.shape();
+        (2..(1 << shape.exponent_bits) - 1).contains(&(rank >> shape.fraction_bits)) && self != Format::F8E8M0FNU
     }
 
     /// A decimal such as `-1.5e3`, rounded once.
@@ -319,10 +343,25 @@ impl Format {
         match self {
             Format::F64 => f64::from_bits(bits as u64),
             Format::F32 => f32::from_bits(bits as u32).into(),
-            _ => Format::F64
-                .round(self.unpack(bits), Rounding::NearestEven)
-                .map_or(f64::NAN, |b| f64::from_bits(b as u64)),
+            Format::F80 | Format::F128 => self.widen(bits),
+            _ => {
+                let (shape, sign) = (self.shape(), bits as u64 >> self.magnitude_bits());
+                match bits as u64 ^ sign << self.magnitude_bits() {
+                    0 if bits == 0 && self != Format::F8E8M0FNU => 0.0,
+                    rank if self.is_plainly_normal(rank) => f64::from_bits(
+                        sign << 63 | ((rank << (52 - shape.fraction_bits)) + (((1023 - shape.bias) as u64) << 52)),
+                    ),
+                    _ => self.widen(bits),
+                }
+            }
         }
+    }
+
+    #[inline(never)]
+    fn widen(self, bits: u128) -> f64 {
+        Format::F64
+            .round(self.unpack(bits), Rounding::NearestEven)
+            .map_or(f64::NAN, |double| f64::from_bits(double as u64))
     }
 
     /// Numbers the non-NaN values in order, with -0 just below +0: a difference of ordinals counts ulps.
@@ -353,4 +392,24 @@ pub fn round_off(significand: u128, dropped: u32, negative: bool, rounding: Roun
         Rounding::Up => !negative && rest != 0,
     };
     kept + u128::from(away)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Format;
+
+    #[test]
+    fn the_shortcuts_through_doubles_agree_with_rounding() {
+        for format in Format::all().filter(|format| format.width() < 32) {
+            for bits in 0..1 << format.width() {
+                let (value, next) =
+                    (format.to_f64(bits), format.to_f64(bits + u128::from(bits + 1 < 1 << format.width())));
+                assert_eq!(value.to_bits(), format.widen(bits).to_bits());
+                let tie = value.midpoint(next);
+                for double in [value, tie.next_down(), tie, tie.next_up()] {
+                    assert_eq!(format.from_f64(double), format.round_double(double), "{double} in {format:?}");
+                }
+            }
+        }
+    }
 }

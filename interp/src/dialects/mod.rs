@@ -1,6 +1,6 @@
 //! One module per dialect. Each lists its operations in a table; see [`crate::table`].
 
-mod affine;
+pub mod affine;
 pub mod analysis_probes;
 mod arith;
 mod bufferization;

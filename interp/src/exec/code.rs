@@ -1,5 +1,6 @@
 //! Decoded code. The commonest scalar operations have instructions of their own; all else is a closure.
 
+use referee_ir::affine::AffineOperator;
 use referee_ir::{OpId, SymbolId, ValueId};
 use rustc_hash::FxHashMap;
 
@@ -40,6 +41,11 @@ pub enum Instr {
     Shl(Operands, u32),
     ShrS(Operands, u32),
     ShrU(Operands, u32),
+    DivS(Operands, u32),
+    DivU(Operands, u32),
+    RemS(Operands, u32),
+    RemU(Operands, u32),
+    Affine(Operands, u32, AffineOperator),
     CheckedAdd(Operands, u32, IntFlags),
     CheckedMul(Operands, u32, IntFlags),
     Compare(Operands, u32, IntPredicate),
@@ -194,6 +200,10 @@ impl Instr {
             | Shl(operands, _)
             | ShrS(operands, _)
             | ShrU(operands, _)
+            | DivS(operands, _)
+            | DivU(operands, _)
+            | RemS(operands, _)
+            | RemU(operands, _)
             | CheckedAdd(operands, ..)
             | CheckedMul(operands, ..)
             | Int(operands, _)

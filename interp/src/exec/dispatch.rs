@@ -3,6 +3,7 @@
 use referee_ir::OpId;
 
 use super::{Address, Call, Code, Collective, Counter, Element, Frame, Instr, Machine, Operands, Place};
+use crate::dialects::affine::eval::affine_step;
 use crate::fault::{check_index, check_positive};
 use crate::memory::{check_alignment, same_zone};
 use crate::scalar::{FloatOp, IntFlags, IntFn, IntOp, select};
@@ -167,6 +168,17 @@ impl Machine<'_> {
                 Instr::Shl(operands, width) => integer!(IntOp::Shl, operands, width, PLAIN),
                 Instr::ShrS(operands, width) => integer!(IntOp::ShrS, operands, width, PLAIN),
                 Instr::ShrU(operands, width) => integer!(IntOp::ShrU, operands, width, PLAIN),
+                Instr::DivS(operands, width) => integer!(IntOp::DivS, operands, width, PLAIN),
+                Instr::DivU(operands, width) => integer!(IntOp::DivU, operands, width, PLAIN),
+                Instr::RemS(operands, width) => integer!(IntOp::RemS, operands, width, PLAIN),
+                Instr::RemU(operands, width) => integer!(IntOp::RemU, operands, width, PLAIN),
+                Instr::Affine(Operands { a, b, out }, width, operator) => {
+                    let (a, b) = (words[a as usize], words[b as usize]);
+                    words[out as usize] = match a.unknown | b.unknown {
+                        0 => Word::index(attempt!(affine_step(operator, a.bits as i64, b.bits as i64, width))),
+                        _ => Word::taint([a, b]).unwrap_or(a),
+                    };
+                }
                 Instr::CheckedAdd(operands, width, flags) => integer!(IntOp::Add, operands, width, flags),
                 Instr::CheckedMul(operands, width, flags) => integer!(IntOp::Mul, operands, width, flags),
                 Instr::Compare(operands, width, predicate) => {

@@ -21,6 +21,7 @@ impl Machine<'_> {
             .or_malformed("a global")?;
         let ty = &spirv::sized_pointee(ty).filter(|_| global.dialect() == "spirv").unwrap_or(ty.clone());
         match ty.as_memref() {
+            Some(memref) if !memref.has_identity_layout() => Err(Fault::unsupported("a global with a layout")),
             Some(memref) => {
                 Ok((self.program.layout(&memref.element)?, ty.static_shape().or_malformed("a static shape")?))
             }

@@ -183,6 +183,13 @@ impl FloatOp {
         }
     }
 
+    /// As [`Self::on_f32_words`], in a narrower format.
+    #[inline(always)]
+    pub(crate) fn on_narrow_words(self, format: Format, a: Word, b: Word) -> Word {
+        let result = from_double(format, self.basic(format.to_f64(a.bits.into()), format.to_f64(b.bits.into())));
+        Word::taint([a, b]).or(result.map(|bits| Word::new(bits as u64))).unwrap_or(Word::POISON)
+    }
+
     /// The result for defined operands. `None` for a NaN in a format that has none.
     #[inline]
     pub fn evaluate(self, format: Format, [a, b, c]: [u128; 3], rounding: Rounding) -> Option<u128> {

@@ -294,7 +294,7 @@ impl IntFn {
         if b.is_zero() {
             return Err(Undefined::DivisionByZero.into());
         }
-        let (quotient, remainder) = a.div_rem(&b);
+        let (quotient, remainder) = a.divided(&b);
         if b.is_negative() && quotient != quotient.clone().signed(self.width) {
             return Err(Undefined::DivisionOverflow.into());
         }

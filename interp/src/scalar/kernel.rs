@@ -148,6 +148,10 @@ impl Kernel {
             (Format::F64, _) if is_plain => {
                 Kernel::words(move |_, [a, b]| Ok(op.on_f64_words(a, b))).inlined(Inline::F64(op))
             }
+            (Format::F16, _) if is_plain => Kernel::words(move |_, [a, b]| Ok(op.on_narrow_words(Format::F16, a, b))),
+            _ if is_plain && format.width() < 32 => {
+                Kernel::words(move |_, [a, b]| Ok(op.on_narrow_words(format, a, b)))
+            }
             _ if op.arity() == 1 => Kernel::general_float::<1>(function, explore),
             _ if op.arity() == 2 => Kernel::general_float::<2>(function, explore),
             _ => Kernel::general_float::<3>(function, explore),

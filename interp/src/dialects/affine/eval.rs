@@ -5,7 +5,7 @@ use referee_ir::affine::{AffineExpr, AffineMap, AffineOperator};
 use referee_ir::{Operation, ValueId};
 
 use crate::decode::Decoder;
-use crate::exec::Slot;
+use crate::exec::{Instr, Operands, Slot};
 use crate::fault::{OrMalformed, check_positive, well_formed};
 use crate::scalar::{IntFn, IntOp, Kernel};
 use crate::{Assumption, Result, Word};
@@ -25,6 +25,11 @@ pub fn evaluate(expr: &AffineExpr, dimensions: usize, width: u32, input: &impl F
         AffineExpr::Binary(operator, left, right) => (operator, left, right),
     };
     let (a, b) = (evaluate(left, dimensions, width, input)?, evaluate(right, dimensions, width, input)?);
+    affine_step(*operator, a, b, width)
+}
+
+#[inline(always)]
+pub fn affine_step(operator: AffineOperator, a: i64, b: i64, width: u32) -> Result<i64> {
     let divisor = || check_positive("the divisor in an affine expression", b);
     match operator {
         AffineOperator::Add => fitting(a.checked_add(b), width),
@@ -44,32 +49,25 @@ pub fn map_attribute<'p>(op: &'p Operation, names: &[&str]) -> Result<&'p Affine
 /// Emits the evaluation of `map`, and returns where each result will be.
 pub fn map(d: &mut Decoder, map: &AffineMap, operands: &[ValueId]) -> Result<Vec<Slot>> {
     well_formed(operands.len() == map.dimensions + map.symbols, "an operand for each dimension and symbol")?;
-    let (inputs, dimensions, width) = (d.word_slots(operands)?, map.dimensions, d.program.options.index_width);
-    let result = |expr: &AffineExpr| match *expr {
-        AffineExpr::Constant(value) => d.index_constant(value),
-        AffineExpr::Dimension(position) => Ok(inputs[position]),
-        AffineExpr::Symbol(position) => Ok(inputs[dimensions + position]),
-        AffineExpr::Binary(..) => {
-            let (expr, inputs, out, mut used) = (expr.clone(), inputs.clone(), d.temporary(1)?, Vec::new());
-            expr.walk(&mut |part| match *part {
-                AffineExpr::Dimension(position) => used.push(inputs[position]),
-                AffineExpr::Symbol(position) => used.push(inputs[dimensions + position]),
-                _ => {}
-            });
-            d.emit(move |_, frame| {
-                let word = match Word::taint(used.iter().map(|&slot| frame.word(slot))) {
-                    Some(taint) => taint,
-                    None => Word::index(evaluate(&expr, dimensions, width, &|position| {
-                        frame.word(inputs[position]).signed(64)
-                    })?),
-                };
-                frame.set_word(out, word);
-                Ok(())
-            })?;
+    let inputs = d.word_slots(operands)?;
+    map.results.iter().map(|expr| emit(d, expr, inputs.split_at(map.dimensions))).collect()
+}
+
+fn emit(d: &mut Decoder, expr: &AffineExpr, inputs @ (dimensions, symbols): (&[Slot], &[Slot])) -> Result<Slot> {
+    match expr {
+        AffineExpr::Constant(value) => d.index_constant(*value),
+        AffineExpr::Dimension(position) => dimensions.get(*position).copied().or_malformed("a declared dimension"),
+        AffineExpr::Symbol(position) => symbols.get(*position).copied().or_malformed("a declared symbol"),
+        AffineExpr::Binary(operator, left, right) => {
+            let (a, b, out) = (emit(d, left, inputs)?, emit(d, right, inputs)?, d.temporary(1)?);
+            d.push(Instr::Affine(
+                Operands { a: a.start, b: b.start, out: out.start },
+                d.program.options.index_width,
+                *operator,
+            ));
             Ok(out)
         }
-    };
-    map.results.iter().map(result).collect()
+    }
 }
 
 /// The least or the greatest of `values`, as `pick` says.
