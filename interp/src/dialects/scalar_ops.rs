@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use referee_ir::Operation;
 use referee_ir::float::{Magnitude, Real, Rounding};
+use referee_ir::{Operation, ValueId};
 
 use crate::decode::Decoder;
 use crate::exec::{Instr, Operands, Place};
@@ -156,7 +156,25 @@ pub fn convert_float_with(d: &mut Decoder, op: &Operation, rounding: Option<Roun
 }
 
 pub fn convert_float(d: &mut Decoder, op: &Operation) -> Result<()> {
-    convert_float_with(d, op, rounding_mode(op)?)
+    let Some(unrounded) = contracted_source(d, op) else { return convert_float_with(d, op, rounding_mode(op)?) };
+    let (from, to) = (d.float_format(op.operands[0])?, d.float_format(unrounded)?);
+    let widen = Kernel::float_to_float(from, to, None, d.freedom(op));
+    let either = Kernel::new(move |latitude, [rounded, unrounded, _], out| {
+        widen.apply(latitude, [rounded, &[], &[]], out)?;
+        if latitude.coin() {
+            out.copy_from_slice(unrounded);
+        }
+        Ok(())
+    });
+    d.elementwise(&[op.operands[0], unrounded], op.results[0], either)
+}
+
+/// With `contract` on both, widening a narrowed float may give back what was narrowed, for each use on its own.
+fn contracted_source(d: &Decoder, widening: &Operation) -> Option<ValueId> {
+    let narrowing = d.definition(*widening.operands.first()?).filter(|_| d.program.options.explore)?;
+    let (source, ty) = (*narrowing.operands.first()?, d.result_type(widening, 0).ok()?);
+    let may_contract = [narrowing, widening].iter().all(|op| d.freedom(op).contains(Freedom::CONTRACT));
+    (may_contract && narrowing.is("arith.truncf") && d.ty(source) == ty && ty.as_tensor().is_none()).then_some(source)
 }
 
 pub fn int_to_float(d: &mut Decoder, op: &Operation, signed: bool, rounding: Rounding) -> Result<()> {

@@ -10,6 +10,8 @@ use super::{FloatFn, FloatOp, Freedom};
 /// How far the argument and the result of a transcendental function may be off.
 const ARGUMENT_ULPS: i128 = 2;
 const RESULT_ULPS: i128 = 4;
+/// How far an inexact product may be off when its factors are regrouped.
+const PRODUCT_ULPS: i128 = 2;
 /// Partial sums in another order are taken to be at most this many doublings larger than those seen.
 const SUM_HEADROOM: i32 = 2;
 
@@ -132,6 +134,19 @@ impl Latitude {
             }
             FloatOp::Mul | FloatOp::Div if regrouped && [a, b, usual].into_iter().any(is_extreme) => {
                 self.anything(format)
+            }
+            // The infinity or the zero may come from a partial product that another order never forms.
+            FloatOp::Mul
+                if regrouped && [a, b, usual].map(|bits| format.unpack(bits).is_nan()) == [false, false, true] =>
+            {
+                self.anything(format)
+            }
+            // Another order may round at every step where this one rounds only here.
+            FloatOp::Mul
+                if regrouped
+                    && op.evaluate(format, operands, Rounding::Up) != op.evaluate(format, operands, Rounding::Down) =>
+            {
+                self.nudge(format, usual, PRODUCT_ULPS)
             }
             FloatOp::Div | FloatOp::Sqrt if freedom.intersects(Freedom::RECIPROCAL | Freedom::APPROXIMATE) => {
                 self.nudge_result(format, usual)

@@ -49,7 +49,7 @@ impl AtomicKind {
 
 /// Whether the meaning of `module` depends on which release printed it. Asking a tool costs a process.
 pub fn needs_release(module: &Module) -> bool {
-    module.root.descendants().any(is_renumbered)
+    module.root.descendants().any(|op| is_renumbered(op) || op.is("llvm.intr.vector.insert"))
 }
 
 pub(crate) fn is_renumbered(op: &Operation) -> bool {

@@ -44,3 +44,16 @@ func.func @active(%base: i8, %bound: i8) -> vector<4xi1> {
   %active = llvm.intr.get.active.lane.mask %base, %bound : i8, i8 to vector<4xi1>
   return %active : vector<4xi1>
 }
+
+// A lane that is not enabled does not divide.
+// TEST: run %s --opt mlir-opt-22 -e predicated --arg [8,9,10,11] --arg [2,0,5,0] --arg [true,false,true,true] --arg 3
+// SHOWS: [4, poison, 2, poison]
+// SHOWS: [4, 9, 2, 11]
+// TEST: run %s --opt mlir-opt-22 -e predicated --arg 1 --arg 1 --arg true --arg 5
+// EXIT: 1
+// SHOWS: the vector length is 5
+func.func @predicated(%v: vector<4xi32>, %by: vector<4xi32>, %mask: vector<4xi1>, %length: i32) -> (vector<4xi32>, vector<4xi32>) {
+  %0 = "llvm.intr.vp.sdiv"(%v, %by, %mask, %length) : (vector<4xi32>, vector<4xi32>, vector<4xi1>, i32) -> vector<4xi32>
+  %1 = "llvm.intr.vp.merge"(%mask, %0, %v, %length) : (vector<4xi1>, vector<4xi32>, vector<4xi32>, i32) -> vector<4xi32>
+  return %0, %1 : vector<4xi32>, vector<4xi32>
+}

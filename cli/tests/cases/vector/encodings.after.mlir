@@ -34,3 +34,9 @@ func.func @global() {
   memref.store %x, %m[%c0] : memref<1xi8>
   return
 }
+
+func.func @low_half(%m: memref<?xvector<2xi32>>, %at: index) -> i32 {
+  %pair = memref.load %m[%at] : memref<?xvector<2xi32>>
+  %low = vector.extract %pair[0] : i32 from vector<2xi32>
+  return %low : i32
+}

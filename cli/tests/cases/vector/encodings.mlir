@@ -10,6 +10,8 @@
 // SHOWS: verdict: miscompile
 // TEST: diff %s encodings.after.mlir --opt mlir-opt-22 -e global
 // SHOWS: verdict: agree
+// TEST: diff %s encodings.after.mlir --opt mlir-opt-22 -e low_half
+// SHOWS: verdict: agree
 func.func @nibble(%m: memref<3x3xi4>) -> i4 {
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
@@ -42,4 +44,10 @@ func.func @global() {
   %m = memref.get_global @pair : memref<2xi4>
   memref.store %x, %m[%c1] : memref<2xi4>
   return
+}
+
+func.func @low_half(%m: memref<?xi64>, %at: index) -> i32 {
+  %wide = memref.load %m[%at] : memref<?xi64>
+  %low = arith.trunci %wide : i64 to i32
+  return %low : i32
 }

@@ -162,6 +162,11 @@ impl Access {
 
     fn pairs(&self, machine: &mut Machine, frame: &Frame, view: &View) -> Result<Pairs> {
         machine.spend(self.lanes as u64)?;
+        // With no lane enabled, the start of a masked access may even be poison.
+        if self.reach == Reach::Base && self.masks.iter().any(|&mask| frame[mask].iter().all(|bit| *bit == Word::ZERO))
+        {
+            return Ok(Pairs::new());
+        }
         if let Pattern::Block(extents) = &self.pattern {
             return self.block_pairs(machine, frame, view, extents);
         }

@@ -28,7 +28,7 @@ pub struct Fold {
     pub mask: Option<Slot>,
     pub combiner: Combiner,
     pub freedom: Freedom,
-    /// Whether a float product is added without being rounded.
+    /// Whether each lane has one product, which is added without being rounded.
     pub is_fused: bool,
 }
 
@@ -69,6 +69,19 @@ impl Fold {
         multiply.kernel(d, scalar, (self.freedom - Freedom::REORDER) | fusing | d.program.options.freedom)
     }
 
+    /// As [`Self::emit`], but a float sum of the terms is finished before it meets the initial value.
+    pub fn emit_with_initial_last(mut self, d: &mut Decoder) -> Result<()> {
+        let Some(initial) = self.initial.take_if(|_| self.combiner == Combiner::Float(FloatOp::Add)) else {
+            return self.emit(d);
+        };
+        let (out, add) = (self.out.lanes.slot, self.combiner.kernel(d, self.out.lanes.scalar, self.freedom)?);
+        well_formed(initial.len == out.len, "an accumulator of the result's type")?;
+        let sums = d.temporary(out.len as usize)?;
+        self.out.lanes.slot = sums;
+        self.emit(d)?;
+        d.apply(add, &[sums, initial], out)
+    }
+
     pub fn emit(self, d: &mut Decoder) -> Result<()> {
         let (scalar, points) = (self.out.lanes.scalar, lane_count(&self.sizes)?);
         let fits = |walk: &Walk| walk.fits(&self.sizes, scalar);
@@ -87,12 +100,12 @@ impl Fold {
         let combine = self.combiner.kernel(d, scalar, self.freedom)?;
         let is_fused = self.is_fused && is_sum && self.initial.is_some();
         let fused = is_fused.then(|| Combiner::Float(FloatOp::Fma).kernel(d, scalar, self.freedom)).transpose()?;
-        let (Fold { sizes, factors, out, initial, mask, .. }, words) = (&self, scalar.words());
+        let (Fold { factors, out, initial, mask, .. }, words) = (&self, scalar.words());
         well_formed(matches!(factors.len(), 1 | 2), "one or two factors")?;
         let start = match initial {
             Some(initial) => *initial,
             // A lone product that is masked off has no value to stand for.
-            None if mask.is_some() && sizes.iter().product::<usize>() == out.lanes.count() && factors.len() == 2 => {
+            None if mask.is_some() && self.is_fused => {
                 d.constant(&vec![Word::UNDEFINED; out.lanes.slot.len as usize])?
             }
             None => d.constant(&self.combiner.identity(scalar)?.repeat(out.lanes.count()))?,

@@ -139,7 +139,8 @@ pub fn contract(d: &mut Decoder, op: &Operation) -> Result<()> {
         Ok(Walk { lanes, strides })
     };
     let (factors, out) = (vec![walk(0, left)?, walk(1, right)?], walk(2, out)?);
-    unordered(d, op, sizes.into_iter().map(|size| size.unwrap_or(1)).collect(), factors, out, 2)?.emit(d)
+    let fold = unordered(d, op, sizes.into_iter().map(|size| size.unwrap_or(1)).collect(), factors, out, 2)?;
+    fold.emit_with_initial_last(d)
 }
 
 pub fn outer_product(d: &mut Decoder, op: &Operation) -> Result<()> {
