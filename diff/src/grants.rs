@@ -40,7 +40,7 @@ impl Grants {
         };
         let mut freedom = self.freedom;
         // A float that is kept wider than its type need not round as that would.
-        if pass.ends_with("-to-spirv") && crate::spirv::widens_floats(before, module) {
+        if crate::spirv::widens_floats(before, module) {
             freedom |= Freedom::CONTRACT;
         }
         Grants {

@@ -6,6 +6,7 @@ mod inputs;
 mod limits;
 mod printing;
 mod scalar_ops;
+mod spirv;
 mod suites;
 mod tools;
 
@@ -58,6 +59,7 @@ fn main() {
         limits::trials,
         printing::trials,
         scalar_ops::trials,
+        spirv::trials,
         suites::trials,
         tools::trials,
     ];

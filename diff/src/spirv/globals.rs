@@ -55,7 +55,7 @@ fn is_faithful(lowered: &Operation, source: &Operation) -> bool {
         && (may_be_constant || !lowered.flag("constant"))
 }
 
-/// Turns each lowered global back into the `known` one, or at least gives it that one's name. Then learns the rest.
+/// Turns each lowered global back into the `known` one, or at least gives it that one's name and binding. Then learns the rest.
 pub(super) fn restore(symbols: &mut [Operation], known: &mut FxHashMap<String, Operation>) {
     let mut changes = FxHashMap::default();
     for global in symbols.iter_mut().filter(|op| op.is("llvm.mlir.global")) {
@@ -64,7 +64,10 @@ pub(super) fn restore(symbols: &mut [Operation], known: &mut FxHashMap<String, O
         let (name, is_restored) = (source.symbol_name().unwrap_or_default(), is_faithful(global, source));
         match is_restored {
             true => *global = Operation { id: global.id, ..source.clone() },
-            false => set(global, "sym_name", Attribute::string(name)),
+            false => {
+                let identity = ["sym_name", "descriptor_set", "binding"].map(|key| Some((key, source.attribute(key)?)));
+                identity.into_iter().flatten().for_each(|(key, value)| set(global, key, value.clone()));
+            }
         }
         changes.insert(lowered_name, (reference(name), is_restored));
     }

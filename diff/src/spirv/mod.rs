@@ -2,6 +2,7 @@
 //!
 //! Only the edges of a function change, and only by unrealized casts, so all of the converted code runs.
 
+mod aliases;
 mod globals;
 mod ports;
 mod signatures;
@@ -10,7 +11,7 @@ mod twins;
 use std::sync::Arc;
 
 use referee_ir::{Module, Operation};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use ports::{observed_global, pointee_port};
 
@@ -19,6 +20,7 @@ pub(crate) use ports::{observed_global, pointee_port};
 struct Scope {
     functions: FxHashMap<String, signatures::History>,
     globals: FxHashMap<String, Operation>,
+    aliased: FxHashSet<globals::Binding>,
 }
 
 fn is_module(op: &Operation) -> bool {
@@ -41,7 +43,7 @@ fn each_module(op: &mut Operation, path: &str, visit: &mut impl FnMut(&str, &mut
     }
 }
 
-/// Adapts each stage of a pipeline to those before it. The first is the original, which stays as it is.
+/// Adapts each stage of a pipeline to those before it. The first is the original.
 pub(crate) fn adapt(stages: &mut [Arc<Module>]) {
     let has_spirv = |module: &Arc<Module>| module.root.descendants().any(|op| op.dialect() == "spirv");
     let Some(first_with_spirv) = stages.iter().position(has_spirv) else { return };
@@ -52,10 +54,11 @@ pub(crate) fn adapt(stages: &mut [Arc<Module>]) {
         twins::replace_gpu_modules(&mut root, &original);
         each_module(&mut root, "", &mut |path, symbols| {
             let scope = scopes.entry(path.into()).or_default();
+            aliases::unify(symbols, &mut scope.aliased);
             globals::restore(symbols, &mut scope.globals);
             signatures::restore(&mut module, symbols, scope);
         });
-        if index >= first_with_spirv.max(1) {
+        if index >= first_with_spirv {
             module.root = root;
             *stage = Arc::new(module);
         }
@@ -64,13 +67,12 @@ pub(crate) fn adapt(stages: &mut [Arc<Module>]) {
 
 /// Whether SPIR-V code now computes in f32 what `before` computed in narrower floats, as a target without them must.
 pub(crate) fn widens_floats(before: &Module, after: &Module) -> bool {
-    let narrow_results = |module: &Module| {
-        let results = module.root.descendants().filter(|op| op.dialect() != "builtin").flat_map(|op| &op.results);
-        results.filter(|&&value| module.type_of(value).element().as_float().is_some_and(|it| it.width() < 32)).count()
+    let count = |module: &Module, is_counted: &dyn Fn(&Operation, bool) -> bool| {
+        let is_narrow = |&value| module.type_of(value).element().as_float().is_some_and(|it| it.width() < 32);
+        module.root.descendants().filter(|op| is_counted(op, op.results.iter().any(is_narrow))).count()
     };
-    let is_narrow_spirv = |op: &Operation| {
-        let mut types = op.operands.iter().chain(&op.results).map(|&value| after.type_of(value).element());
-        op.dialect() == "spirv" && types.any(|ty| ty.as_float().is_some_and(|it| it.width() < 32))
-    };
-    narrow_results(after) < narrow_results(before) && !after.root.descendants().any(is_narrow_spirv)
+    let grows = |from, to, is_counted| count(from, is_counted) < count(to, is_counted);
+    grows(before, after, &|op, _| op.dialect() == "spirv")
+        && grows(after, before, &|op, is_narrow| is_narrow && op.dialect() != "builtin")
+        && count(after, &|op, is_narrow| is_narrow && op.dialect() == "spirv") == 0
 }

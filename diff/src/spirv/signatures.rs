@@ -79,7 +79,7 @@ impl Builder<'_> {
         });
         let [old, new] = self.retype(function, wanted);
         for ((old, new), converted) in old.into_iter().zip(new).zip(&converted.inputs) {
-            let in_spirv = self.cast(new, converted);
+            let in_spirv = if self.module.type_of(old) == converted { new } else { self.cast(new, converted) };
             self.cast_into(in_spirv, old);
         }
         contents(function).into_iter().for_each(|body| drop(body.splice(..0, self.made.drain(..))));
@@ -135,7 +135,7 @@ fn counts(signature: &FunctionType) -> [usize; 2] {
     [signature.inputs.len(), signature.results.len()]
 }
 
-pub(super) fn restore(module: &mut Module, symbols: &mut Vec<Operation>, Scope { functions, globals }: &mut Scope) {
+pub(super) fn restore(module: &mut Module, symbols: &mut Vec<Operation>, Scope { functions, globals, .. }: &mut Scope) {
     let all_operations = symbols.iter().flat_map(Operation::descendants);
     let called: FxHashSet<_> = all_operations.filter_map(|op| referenced(op, "callee")).map(String::from).collect();
     let (mut builder, mut copies) = (Builder { module, made: Vec::new() }, Vec::new());

@@ -158,7 +158,13 @@ pub fn function<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let operands = groups.get(arguments_at).or_malformed("operand segment sizes")?;
     let (sizes, symbol) = (Sizes::new(d, &groups[1..arguments_at])?, kernel(d, op)?);
     let kernel = d.program.symbols.get(symbol).op;
-    let (parameters, known) = (kernel_arguments(d, kernel, operands)?, known_sizes(kernel));
+    let (parameters, mut known) = (kernel_arguments(d, kernel, operands)?, known_sizes(kernel));
+    // A SPIR-V workgroup size promises nothing about launches, but lowering gives it to a kernel that asks for its size.
+    if kernel.attribute("spirv.entry_point_abi").and_then(workgroup_size).is_some()
+        && !d.program.own_operations(symbol).iter().any(|op| op.is("gpu.block_dim"))
+    {
+        known[1] = None;
+    }
     d.emit(move |machine, frame| {
         let launch = sizes.launch(frame)?;
         for (known, actual) in known.iter().zip([launch.grid, launch.block]) {

@@ -11,7 +11,7 @@ use crate::exec::Slot;
 use crate::fault::well_formed;
 use crate::scalar::{Conversion, FloatToInt, Freedom, IntOp, Kernel};
 use crate::table::{OpDef, op};
-use crate::{Fault, Layout, LayoutKind, Result, ScalarType, Word};
+use crate::{Fault, Layout, LayoutKind, Result, ScalarType, Shape, Tensor, Value, Word};
 
 const OUT_OF_RANGE: &str = "The result is undefined if the operand is NaN or its whole part does not fit.";
 
@@ -123,8 +123,9 @@ pub fn unrealized(d: &mut Decoder, op: &Operation) -> Option<Result<()>> {
             true => None,
         };
     }
-    if from.as_tensor().is_some() && matches!(SpirvType::of(to), Some(SpirvType::Array { .. })) {
-        return Some(flatten_tensor(d, op));
+    let is_array = |ty| matches!(SpirvType::of(ty), Some(SpirvType::Array { .. }));
+    if (from.as_tensor().is_some() && is_array(to)) || (is_array(from) && to.as_tensor().is_some()) {
+        return Some(flat_tensor(d, op));
     }
     let is_lanes = |ty: &Type| ty.bit_width().is_some() || ty.as_vector().is_some();
     let (source, target) = (operand_scalar(d, op, 0).ok()?, result_scalar(d, op).ok()?);
@@ -153,7 +154,7 @@ pub fn unrealized(d: &mut Decoder, op: &Operation) -> Option<Result<()>> {
 }
 
 /// Whether the elements of `memref` lie in memory as those of its SPIR-V buffer do.
-/// That holds for narrow integers that are packed into words, if each takes whole bytes.
+/// That holds for narrow numbers that are packed into words, if each takes whole bytes.
 fn has_same_bytes(d: &Decoder, memref: &Type, pointee: &Type) -> bool {
     let (Ok(element), Ok(buffer)) = (d.layout(memref.element()), d.layout(pointee)) else { return false };
     let content = match (&buffer.kind, buffer.member(0)) {
@@ -167,6 +168,10 @@ fn has_same_bytes(d: &Decoder, memref: &Type, pointee: &Type) -> bool {
     match (element.first_scalar(), theirs.first_scalar()) {
         (Some(ScalarType::Int(1 | 8 | 16)), Some(ScalarType::Int(8 | 16 | 32))) if element.words == 1 => {
             stride == theirs.size && stride >= element.size
+        }
+        (Some(ScalarType::Float(ours)), Some(ScalarType::Float(Format::F32))) if ours.width() < 32 => {
+            // Only a buffer with fewer words than elements shows that they are packed, and not widened.
+            memref.element_count().is_some_and(|count| (1..count * element.words).contains(&buffer.words))
         }
         (Some(ours), Some(scalar)) => {
             ours.width() == scalar.width() && element.words == theirs.words && stride == element.size
@@ -189,13 +194,19 @@ fn buffer_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
     d.alias(op, 0, aligned)
 }
 
-/// A tensor becomes a flat array.
-fn flatten_tensor(d: &mut Decoder, op: &Operation) -> Result<()> {
+/// Between a tensor and the array of its elements.
+fn flat_tensor(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (from, to) = (operand_scalar(d, op, 0)?, result_scalar(d, op)?);
     let carry = from.carrier(to).ok_or_else(|| Fault::unsupported("a change of element"))?;
-    let (tensor, out) = (d.place(op.operands[0])?.tensor()?, d.result(op, 0)?);
-    well_formed(d.operand_type(op, 0)?.element_count() == Some(out.len as usize), "an array of the tensor's size")?;
+    let (source, out) = (d.place(op.operands[0])?, d.define(op.results[0])?);
+    let shape: Option<Shape> =
+        d.result_type(op, 0)?.static_shape().map(|it| it.iter().map(|&size| size as usize).collect());
     d.emit(move |_, frame| {
-        frame.tensor(tensor).map(|tensor| frame.set_words(out, tensor.words.iter().copied().map(carry)))
+        let words: Vec<_> = frame.get(source)?.words().iter().copied().map(carry).collect();
+        let value = match shape.clone().filter(|shape| shape.iter().product::<usize>() == words.len()) {
+            Some(shape) => Value::Tensor(Tensor { shape, words }.into()),
+            None => Value::Words(words.into()),
+        };
+        frame.set(out, value)
     })
 }
