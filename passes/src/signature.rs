@@ -3,7 +3,7 @@
 use crate::{Failure, FailureKind};
 
 const FRAMES_SHOWN: usize = 3;
-/// Beginnings of the names of frames that report a crash and do not cause it.
+/// Beginnings of the names of frames that start the tool or report a crash, and do not cause it.
 const REPORTING_FRAMES: &[&str] = &[
     "llvm::sys::",
     "llvm::report_",
@@ -12,6 +12,7 @@ const REPORTING_FRAMES: &[&str] = &[
     "CrashRecovery",
     "std::terminate",
     "_",
+    "call_init",
     "abort",
     "raise",
     "gsignal",

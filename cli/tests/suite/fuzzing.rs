@@ -1,11 +1,11 @@
-//! Campaigns of `fuzz`, and the programs of its families.
+//! Campaigns of `fuzz`, the programs of its families, and stopping `reduce`.
 
 use std::path::Path;
 
 use libtest_mimic::{Failed, Trial};
 use referee_diff::fuzz::{FAMILIES, Grammar};
 use referee_passes::{Tool, ToolLimits};
-use referee_testkit::trial;
+use referee_testkit::{pipe, trial};
 
 use crate::{Ran, binary};
 
@@ -47,6 +47,20 @@ fn a_mutant_finds_what_its_seed_misses() -> Result<(), Failed> {
     fuzz(folder.path(), "out", &["seed.mlir", "--rounds", "1"])?.expect(1, &["miscompile-canonicalize-"])
 }
 
+fn an_interrupted_reduction_keeps_its_best_result() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    // It interrupts its parent once the output lacks the loop, which is before the last step.
+    let script = "#!/bin/sh\nif [ -e out.mlir ] && ! grep -q scf.for out.mlir; then kill -INT $PPID; sleep 600; fi\nexec mlir-opt-22 \"$@\"\n";
+    pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &folder.path().join("own-opt").to_string_lossy()], script)?;
+    let run = |arguments: &[&str]| Ran::of(binary().current_dir(folder.path()).args(arguments), b"");
+    let input = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/triage/loops.mlir");
+    assert_eq!(
+        run(&["reduce", input, "-o", "out.mlir", "--opt", "./own-opt", "--", "--canonicalize"])?.exit,
+        Some(130)
+    );
+    run(&["check", "out.mlir", "--opt", "mlir-opt-22"])?.expect(1, &["verdict: miscompile in --canonicalize"])
+}
+
 fn mlir_reads_most_programs_of(name: &str, text: &str) -> Result<(), Failed> {
     const COUNT: usize = 60;
     let (grammar, mut random) = (Grammar::parse(name, text)?, fastrand::Rng::with_seed(0));
@@ -66,6 +80,11 @@ pub fn trials() -> Vec<Trial> {
         })
     });
     let campaigns = [
+        trial(
+            "fuzzing::an_interrupted_reduction_keeps_its_best_result",
+            tool,
+            an_interrupted_reduction_keeps_its_best_result,
+        ),
         trial(
             "fuzzing::resumed_and_sharded_campaigns_equal_a_whole_one",
             tool,

@@ -20,6 +20,8 @@ pub use grammar::{BadGrammar, FAMILIES, Grammar};
 const PROGRAMS_PER_ROUND: usize = 100;
 /// A round of mutants is cut short at this many operations.
 const OPERATIONS_PER_ROUND: usize = 4000;
+/// A round ends early after a hang or this many crashes, each of which costs a process and a stack trace.
+const CRASHES_PER_ROUND: u64 = 3;
 
 /// Where programs come from.
 pub enum Origin {
@@ -114,7 +116,10 @@ impl Fuzzer<'_> {
     pub fn round(&self, number: u64) -> Result<Round, Error> {
         let (mut round, mut failures) = (Round::default(), BTreeMap::new());
         let Some((flags, programs)) = self.draw(number) else { return Ok(round) };
-        for attempt in self.tool.batch(&programs, &flags)? {
+        let batch = self.tool.batch(&programs, &flags)?;
+        let unread = (programs.len() - batch.remaining()) as u64;
+        round.tally.verdicts.extend((unread > 0).then_some((Verdict::InvalidInput, unread)));
+        for attempt in batch {
             let attempt = attempt?;
             // Telling what kind a failure is takes a run of the tool, so that is done once for each signature.
             let signature = attempt.rough_failure().map(|failure| failure.signature());
@@ -145,9 +150,10 @@ impl Fuzzer<'_> {
             };
             failures.extend(signature.map(|signature| (signature, verdict)));
             *round.tally.verdicts.entry(verdict).or_default() += 1;
+            if verdict == Verdict::Hang || round.tally.verdicts.get(&Verdict::Crash) == Some(&CRASHES_PER_ROUND) {
+                break;
+            }
         }
-        let unread = programs.len() as u64 - round.tally.programs();
-        round.tally.verdicts.extend((unread > 0).then_some((Verdict::InvalidInput, unread)));
         Ok(round)
     }
 }

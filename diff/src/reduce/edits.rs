@@ -35,6 +35,7 @@ pub(super) enum Edit {
     DropParameter { function: OpId, value: ValueId },
     DropYielded { op: OpId, result: ValueId },
     DropAttribute { op: OpId, name: Name },
+    MergeConstants,
     Resize(Resize),
 }
 
@@ -116,6 +117,7 @@ impl Edit {
         removals([inner().filter(is_dead).map(|op| op.id).collect()])
             .chain(removals(outline.selections()))
             .chain(inner().flat_map(structural))
+            .chain([Edit::MergeConstants])
             .chain(removals(constants))
             .chain(Resize::all(module).into_iter().map(Edit::Resize))
             .chain(module.root.descendants().flat_map(cosmetic))
@@ -145,6 +147,7 @@ impl Edit {
                     it.attributes.remove(name);
                 }
             }),
+            Edit::MergeConstants => structure::merge_constants(&mut module),
             Edit::Resize(resize) => {
                 resize.apply(&mut module);
                 pruning.orphans = Orphans::Leave;

@@ -179,3 +179,17 @@ pub(super) fn take_branch(module: &mut Module, id: OpId, side: usize) -> Option<
     tree::rename(&mut module.root, &renames);
     Some(())
 }
+
+/// Points the uses of each constant at the first equal one in its block.
+pub(super) fn merge_constants(module: &mut Module) {
+    let mut renames = Renames::default();
+    for block in module.root.descendants().flat_map(Operation::blocks) {
+        let mut firsts = rustc_hash::FxHashMap::default();
+        for op in block.operations.iter().filter(|op| tree::is_constant(op)) {
+            let (value, attributes) = (op.results[0], op.all_attributes().collect::<Vec<_>>());
+            let first = *firsts.entry((&op.name, attributes, module.type_of(value))).or_insert(value);
+            renames.extend((first != value).then_some((value, first)));
+        }
+    }
+    tree::rename(&mut module.root, &renames);
+}

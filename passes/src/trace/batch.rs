@@ -82,6 +82,11 @@ impl Tool {
 }
 
 impl Batch<'_> {
+    /// How many attempts are still to come.
+    pub fn remaining(&self) -> usize {
+        self.waiting.len() + self.ready.len()
+    }
+
     fn joined(&self, indices: impl Iterator<Item = usize>) -> Vec<u8> {
         indices.map(|index| &*self.programs[index]).collect::<Vec<_>>().join(CHUNK_SEPARATOR).into_bytes()
     }
