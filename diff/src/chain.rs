@@ -1,5 +1,7 @@
 //! One function through the stages that change it, and the trial of one input on all of them.
 
+mod assertions;
+
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -186,6 +188,9 @@ impl<'p> Chain<'p> {
                 trial.set_aside = reason_to_set_aside(fault);
                 trial.doubt = trial.set_aside.is_none().then(|| (fault.to_string(), None));
                 self.unsupported_runs += u64::from(trial.doubt.is_some());
+                if matches!(fault.cause, Cause::AssertionFailed(_)) {
+                    trial.mismatch = self.dropped_assertion(input, limits, end, fault);
+                }
                 return trial;
             }
         };

@@ -5,13 +5,13 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use referee_interp::{
-    ExternalCall, Fault, Host, Layout, Limit, Memory, Printed, Result, ScalarType, Shape, Value, Word,
+    ExternalCall, Fault, Host, Layout, Limit, Memory, Printed, Result, ScalarType, Shape, Value, View, Word, Words,
 };
 use referee_ir::float::Format;
 use referee_ir::{FunctionType, Name, Operation, Type};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::bridge::Bridge;
+use crate::bridge::{Bridge, contents};
 use crate::inputs::{opaque_datum, opaque_words};
 use crate::outcome::{Observation, Outcome, Seen, Subject};
 use crate::port::{Datum, Port, PortKind, Signature};
@@ -38,6 +38,8 @@ pub(crate) struct Recorder {
     number_ports: FxHashMap<ScalarType, Arc<Port>>,
     /// How often each call, by the hash of its name and arguments, has been made.
     repeats: FxHashMap<u64, u64>,
+    /// The public globals of this run, which opaque functions can read and write.
+    exposed: Vec<(Arc<Port>, View)>,
     recorded_words: usize,
     seed: u64,
     outcome: Outcome,
@@ -53,6 +55,7 @@ impl Recorder {
             callees,
             number_ports,
             repeats,
+            exposed: Vec::new(),
             recorded_words: 0,
             seed: 0,
             outcome: Outcome::default(),
@@ -62,6 +65,17 @@ impl Recorder {
     pub fn start(&mut self, seed: u64) {
         self.repeats.clear();
         (self.seed, self.recorded_words, self.outcome) = (seed, 0, Outcome::default());
+    }
+
+    /// Makes these globals part of the input: other code may have left anything in them. Seed 0 keeps their initial values.
+    pub fn expose(&mut self, globals: Vec<(Arc<Port>, View)>) -> Vec<(View, Arc<Port>, Words)> {
+        self.outcome.used_seed |= !globals.is_empty();
+        self.exposed = globals;
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        let contents = |(port, view): &(Arc<Port>, View)| {
+            (view.clone(), port.clone(), opaque_words(&port.scalars, view.element_count() as usize, &mut random))
+        };
+        self.exposed.iter().filter(|_| self.seed != 0).map(contents).collect()
     }
 
     /// The events so far, as an outcome that has no state yet.
@@ -186,8 +200,14 @@ impl Host for Recorder {
                 views.push(view);
             },
         );
-        let values = callee
-            .parameters
+        let mut ports: Vec<_> = callee.parameters.iter().collect();
+        let exposed = if call.attributes.is_none() { self.exposed.clone() } else { Vec::new() };
+        for (port, view) in &exposed {
+            ports.push(port);
+            data.push(contents(port, view, memory));
+            views.push(Some(view.clone()));
+        }
+        let values = ports
             .iter()
             .zip(data)
             .map(|(port, datum)| Seen::new(port, datum))
@@ -199,13 +219,10 @@ impl Host for Recorder {
         let shapes: Vec<_> = values.iter().filter_map(Seen::datum).map(|datum| datum.shape.clone()).collect();
         self.record(Observation { subject: Subject::Call(callee.name.clone()), values })?;
 
-        for (port, view) in callee
-            .parameters
-            .iter()
-            .zip(views)
-            .filter(|(port, _)| port.kind == PortKind::Buffer && call.attributes.is_none())
+        for (port, view) in
+            ports.iter().zip(views).filter(|(port, _)| port.kind == PortKind::Buffer && call.attributes.is_none())
         {
-            let is_writable = |view: &referee_interp::View| {
+            let is_writable = |view: &View| {
                 memory.allocation(view.aligned).is_some_and(|it| it.storage != referee_interp::Storage::Constant)
             };
             if let Some(view) = view.filter(is_writable).filter(|_| !memory.has_run_in_parallel()) {

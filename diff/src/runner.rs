@@ -21,6 +21,8 @@ pub(crate) struct Interface {
     results: Vec<Arc<Port>>,
     /// The globals that it may write, by name.
     globals: Vec<(Name, Arc<Port>)>,
+    /// Those of the globals that code outside the program can reach, by position.
+    public_globals: Vec<usize>,
     bytes: Arc<Port>,
     declarations: Arc<Declarations>,
     semantics: Option<crate::Semantics>,
@@ -69,6 +71,13 @@ impl Interface {
                 globals.push((symbol.name.into(), Arc::new(Port::new(&ty, vscale)?)));
             }
         }
+        let is_public = |name: &Name| {
+            symbols
+                .resolve(function, std::slice::from_ref(name))
+                .map(|id| symbols.get(id).op)
+                .is_some_and(|op| op.is("memref.global") && !op.is_private())
+        };
+        let public_globals = (0..globals.len()).filter(|&index| is_public(&globals[index].0)).collect();
         let shared = |ports: &[Port]| ports.iter().cloned().map(Arc::new).collect();
         let bytes = Arc::new(Port::new(&Type::tensor([None], Type::integer(8)), vscale)?);
         Ok(Interface {
@@ -77,6 +86,7 @@ impl Interface {
             signature,
             kernel: Kernel::of(program, function),
             globals,
+            public_globals,
             bytes,
             declarations: Arc::new(declarations),
             semantics,
@@ -164,6 +174,27 @@ impl<'p> Runner<'p> {
         let (machine, bridge) = (&mut self.machine, &self.bridge);
         machine.reset(limits, run);
         machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed));
+
+        let mut exposed = Vec::new();
+        for (symbol, (name, port)) in
+            self.interface.public_globals.iter().map(|&at| (self.globals[at], &self.interface.globals[at]))
+        {
+            let sizes: Vec<_> = port.shape.iter().flatten().flatten().copied().collect();
+            let view = View::contiguous(symbol.map_or(Ok(0), |symbol| machine.global(symbol))?, &sizes);
+            if machine
+                .memory
+                .allocation(view.aligned)
+                .is_none_or(|it| it.size != view.element_count() * port.element.size)
+            {
+                return Err(Fault::unsupported(format_args!("the public global `@{name}`, which a pass has changed")));
+            }
+            exposed.push((port.clone(), view));
+        }
+        for (view, port, words) in
+            machine.host::<Recorder>().map(|recorder| recorder.expose(exposed)).unwrap_or_default()
+        {
+            view.store_all(&mut machine.memory, &port.element, &words)?;
+        }
 
         let is_out = |port: &Port| bridge.has_out_parameters && port.is_array();
         let empty_result = |index: usize| {

@@ -111,6 +111,10 @@ impl Fitter {
             Some(&constant) if random.u32(..4) == 0 && (constant <= 32 || self.size_count <= 2) => {
                 constant + random.i64(-1..=1)
             }
+            // Past a usual tile, a vector and a byte counter.
+            _ if self.size_count <= 2 && random.u32(..24) == 0 => {
+                [17, 33, 67, 131, 259][random.usize(..if self.size_count < 2 { 5 } else { 3 })]
+            }
             _ => [0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9][random.usize(..13)],
         }
     }

@@ -14,6 +14,9 @@ use super::constants::Constants;
 /// A larger array draws its elements from this many, which is quicker than making each.
 const DISTINCT_ELEMENTS: usize = 1 << 14;
 
+/// How many of the largest constants are combined in pairs.
+const MOST_COMBINED: usize = 8;
+
 /// How the numbers of one value are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
@@ -33,6 +36,8 @@ pub(super) enum Style {
     Boundary,
     /// The program's constants and their neighbours.
     Mentioned,
+    /// The program's constants as they stand, so that several can be hit at once.
+    Exact,
     /// Near a number that this input already has.
     Echo,
     /// One boundary value throughout.
@@ -44,9 +49,9 @@ pub(super) enum Style {
 impl Style {
     pub fn any(random: &mut Rng) -> Style {
         use Style::*;
-        const WEIGHTED: [Style; 18] = [
+        const WEIGHTED: [Style; 20] = [
             Counting, Tiny, Tiny, Sparse, Small, Small, Moderate, Moderate, Random, Patterned, Patterned, Boundary,
-            Boundary, Mentioned, Mentioned, Echo, Uniform, Spiked,
+            Boundary, Mentioned, Mentioned, Exact, Exact, Echo, Uniform, Spiked,
         ];
         WEIGHTED[random.usize(..WEIGHTED.len())]
     }
@@ -57,6 +62,7 @@ pub(super) struct Numbers {
     constants: Constants,
     boundaries: FxHashMap<ScalarType, Vec<Words>>,
     mentioned: FxHashMap<ScalarType, Vec<Words>>,
+    exact: FxHashMap<ScalarType, Vec<Words>>,
     count: i64,
     /// The last number of each value of this input.
     earlier: Vec<(ScalarType, Words)>,
@@ -145,6 +151,12 @@ fn boundaries(scalar: ScalarType) -> Vec<Words> {
 
 /// A word made of a few runs of ones.
 fn patterned_word(random: &mut Rng, width: u32) -> u64 {
+    // Just off a tie, when it is rounded to the precision of a float.
+    let precision = [8, 11, 24, 53][random.usize(..4)];
+    if width > precision + 1 && random.u32(..3) == 0 {
+        let tie = (1 << precision | random.u64(..1 << precision) | 1) << random.u32(1..width - precision);
+        return if random.bool() { tie + 1 } else { tie - 1 };
+    }
     let bits = (0..random.u32(..4)).fold(0, |bits, _| bits ^ (!0u64 << random.u32(..width)));
     bits ^ (u64::from(random.bool()) << random.u32(..width))
 }
@@ -185,6 +197,18 @@ impl Numbers {
         self.boundaries.entry(scalar).or_insert_with(|| boundaries(scalar))
     }
 
+    fn exact(&mut self, scalar: ScalarType) -> &[Words] {
+        self.exact.entry(scalar).or_insert_with(|| {
+            let values: Vec<_> = match scalar {
+                ScalarType::Float(format) => {
+                    self.constants.floats.iter().map(|&bits| from_double(f64::from_bits(bits), format)).collect()
+                }
+                _ => self.constants.integers.iter().map(|value| integer(value.clone(), scalar)).collect(),
+            };
+            distinct(values.into_iter().chain([whole(0, scalar)]).collect())
+        })
+    }
+
     pub fn mentioned(&mut self, scalar: ScalarType) -> &[Words] {
         self.mentioned.entry(scalar).or_insert_with(|| {
             let (integers, floats) =
@@ -208,7 +232,20 @@ impl Numbers {
             let aliases = [32, 16, 8, 64].into_iter().filter(is_inside).flat_map(|bit| {
                 self.constants.integers.iter().map(move |value| integer(value + (BigInt::from(1) << bit), scalar))
             });
-            distinct(near.chain(aliases).chain([whole(0, scalar)]).collect())
+            // What makes one constant out of another, as `x + a == b` asks.
+            let few = || {
+                self.constants
+                    .integers
+                    .iter()
+                    .rev()
+                    .filter(|_| !matches!(scalar, ScalarType::Float(_)))
+                    .take(MOST_COMBINED)
+            };
+            let pairs = few().flat_map(|a| few().map(move |b| (a, b)));
+            let solved = pairs
+                .flat_map(|(a, b)| [a - b, a + b, a ^ b, a.checked_div(b).unwrap_or_default()])
+                .map(|value| integer(value, scalar));
+            distinct(near.chain(aliases).chain(solved).chain([whole(0, scalar)]).collect())
         })
     }
 
@@ -227,6 +264,7 @@ impl Numbers {
             (Style::Spiked, _) if random.u32(..8) == 0 => self.one(scalar, Style::Boundary, random),
             (Style::Small | Style::Spiked, _) => whole(random.i64(-9..=12), scalar),
             (Style::Boundary | Style::Uniform, _) => pick(self.boundaries(scalar), random),
+            (Style::Exact, _) => pick(self.exact(scalar), random),
             (Style::Mentioned, _) => pick(self.mentioned(scalar), random),
             (Style::Echo, _) => {
                 match random.choice(self.earlier.iter().filter(|(other, _)| *other == scalar).collect::<Vec<_>>()) {
