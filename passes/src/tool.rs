@@ -123,9 +123,9 @@ impl Tool {
 
     /// `module` in the tool's custom syntax; `None` if the tool will not have it.
     pub fn print_custom(&self, module: &Module, flags: &Flags) -> Option<String> {
-        let text = referee_ir::print(module, &PrintOptions::default());
+        let text = referee_ir::print(module, &PrintOptions { generic: !self.is_builtin(), ..PrintOptions::default() });
         if self.is_builtin() {
-            return None;
+            return Some(text);
         }
         let run = self
             .run(flags.reading.iter().map(String::as_str).chain(["--mlir-print-local-scope"]), text.as_bytes())

@@ -62,6 +62,7 @@ fn is_terminator(op: &Operation) -> bool {
                 | "mlir.merge"
                 | "mlir.yield"
                 | "ARM.GraphOutputs"
+                | "EXT.EmitMeshTasks"
         ),
         _ => false,
     }

@@ -6,10 +6,11 @@ use referee_ir::{AttributeKind, Operation, Type, ValueId, VerifyError};
 
 use super::attributes::{float_of, int_of};
 use super::rewrite::{Rewriter, Rewritten};
-use super::structured::Compare;
+use super::structured::{Compare, has_known_terminators};
 
 pub fn run(b: &Rewriter, root: &mut Operation) -> Result<(), VerifyError> {
     b.rewrite(root, &|b, op| match op.name.strip_prefix("affine.")? {
+        _ if !has_known_terminators(op) => b.refuse("has a block that does not end in `affine.yield`"),
         "apply" => take_map(b, op, &["map"], &mut &op.operands[..]),
         "min" => Some(vec![b.fold("arith.minsi", take_map(b, op, &["map"], &mut &op.operands[..])?)?]),
         "max" => Some(vec![b.fold("arith.maxsi", take_map(b, op, &["map"], &mut &op.operands[..])?)?]),

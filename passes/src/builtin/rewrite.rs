@@ -5,6 +5,7 @@
 //! Where a type changes, a cast joins old code and new; casts that cancel are removed at the end.
 
 use std::cell::{Cell, RefCell};
+use std::iter::successors;
 
 use referee_ir::{Attribute, Block, Location, Module, Operation, Region, Type, ValueId, VerifyError};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,17 +66,19 @@ impl Rewriter {
     /// Gives back the module, with that root.
     pub fn finish(self, mut root: Operation) -> Module {
         let (replacements, casts) = (self.replacements.borrow(), self.casts.borrow());
-        let latest = |value| std::iter::successors(Some(value), |old| replacements.get(old).copied()).last();
+        // In a block that is never reached, values may define each other in a circle.
+        let longest = replacements.len() + casts.len() + 1;
+        let latest = |value| successors(Some(value), |old| replacements.get(old).copied()).take(longest).last();
         let source = |cast: &ValueId| latest(*casts.get(cast)?);
         let mut used = FxHashSet::default();
         root.walk_mut(&mut |op| {
             let is_cast = op.results.first().is_some_and(|result| casts.contains_key(result));
             for operand in &mut op.operands {
-                let chain = std::iter::successors(latest(*operand), source);
+                let chain = successors(latest(*operand), source).take(longest);
                 *operand = chain.filter(|&value| self.ty(value) == self.ty(*operand)).last().unwrap_or(*operand);
                 if !is_cast {
                     used.extend(
-                        std::iter::successors(Some(*operand), source).filter(|value| casts.contains_key(value)),
+                        successors(Some(*operand), source).take(longest).filter(|value| casts.contains_key(value)),
                     );
                 }
             }

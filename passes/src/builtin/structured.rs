@@ -1,6 +1,6 @@
 //! Builds `arith` and `scf` operations.
 
-use referee_ir::{Attribute, Type, ValueId};
+use referee_ir::{Attribute, Operation, Type, ValueId};
 
 use super::attributes;
 use super::rewrite::Rewriter;
@@ -11,6 +11,11 @@ pub enum Compare {
     Equal = 0,
     AtLeast = 5,
     UnsignedBelow = 6,
+}
+
+/// Whether each block of `op` ends in a terminator of its own dialect, and not in an unknown operation.
+pub fn has_known_terminators(op: &Operation) -> bool {
+    op.blocks().all(|block| block.terminator().is_some_and(|last| last.dialect() == op.dialect()))
 }
 
 impl Rewriter {

@@ -55,6 +55,14 @@ fn for_loop<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     if width > 64 {
         return Err(Fault::unsupported("a loop variable of more than 64 bits"));
     }
+    // A run with a narrow `index` only asks whether the width matters, and a bound that does not fit says so.
+    if let (true, narrow @ ..64) = (d.operand_type(op, 0)?.is_index(), d.program.options.index_width) {
+        d.emit(move |_, frame| {
+            let fits =
+                [lower, upper, step].map(|slot| frame.word(slot)).iter().all(|it| it.signed(narrow) == it.signed(64));
+            if fits { Ok(()) } else { Err(Fault::unsupported("a loop bound that is wider than `index`")) }
+        })?;
+    }
     carrying_loop(d, op, Bounds { lower, upper, step, width, unsigned: op.flag("unsignedCmp") }, &op.operands[3..])
 }
 

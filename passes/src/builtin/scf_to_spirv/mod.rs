@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::attributes::{dialect_attribute, dialect_type, int_of, of_type};
 use super::rewrite::{Rewriter, Rewritten};
+use super::structured::has_known_terminators;
 
 const BUFFER: &str = "StorageBuffer";
 
@@ -27,12 +28,23 @@ pub fn run(b: &Rewriter, root: &mut Operation) -> Result<(), VerifyError> {
             buffers.extend(op.descendants().flat_map(|op| op.operands.iter().copied()));
         }
     }
+    let frozen: FxHashSet<_> =
+        root.descendants().filter(|op| must_stay(op)).flat_map(Operation::descendants).map(|op| op.id).collect();
     b.rewrite(root, &|b, op| match &*op.name {
+        _ if frozen.contains(&op.id) => None,
         "func.func" if functions.contains(&op.id) => function(b, op),
-        _ if op.dialect() == "scf" => control::rewrite(b, op, &buffers),
+        _ if op.dialect() == "scf" && has_known_terminators(op) => control::rewrite(b, op, &buffers),
         "memref.load" | "memref.store" => access(b, op, &buffers),
         _ => arithmetic::rewrite(b, op),
     })
+}
+
+/// Affine operations restrict where their indices come from, and a named `linalg` operation fixes its body.
+fn must_stay(op: &Operation) -> bool {
+    match op.name.strip_prefix("linalg.") {
+        Some(name) => !matches!(name, "generic" | "map" | "reduce"),
+        None => op.attribute("function_type").is_some() && op.descendants().any(|inner| inner.dialect() == "affine"),
+    }
 }
 
 /// The SPIR-V type for `ty`. An `index` has 32 bits, and a static buffer becomes a pointer to its elements.

@@ -1,30 +1,31 @@
 //! `--convert-vector-to-scf`: a transfer becomes loops over the rows of its vector.
 //!
 //! A row that is contiguous in memory moves by a 1-D transfer, and any other one element at a time.
-//! LLVM cannot index an n-D vector by a variable, so rows pass through a buffer on the stack.
+
+mod print;
+mod rows;
 
 use referee_ir::affine::{AffineExpr, AffineMap};
-use referee_ir::{AttributeKind, MemRefType, Operation, Type, TypeKind, ValueId, VectorType, VerifyError};
+use referee_ir::{AttributeKind, Operation, Type, TypeKind, ValueId, VectorType, VerifyError};
 
 use super::attributes::{array, integer};
 use super::rewrite::{Rewriter, Rewritten};
 use super::structured::Compare;
 use super::transfer::{Transfer, masked_operations};
-
-/// Stands for an operand in the position of `vector.extract` and `vector.insert`.
-const DYNAMIC: i64 = i64::MIN;
-/// Each dimension nests a loop.
-const HIGHEST_RANK: usize = 64;
+use rows::{DYNAMIC, Rows, buffer, lane, row_type, size};
 
 pub fn run(b: &Rewriter, root: &mut Operation) -> Result<(), VerifyError> {
     let masked = masked_operations(root);
-    b.rewrite(root, &|b, op| lower(b, &b.read(|module| Transfer::of(op, module)).filter(|_| !masked.contains(&op.id))?))
+    b.rewrite(root, &|b, op| match &*op.name {
+        "vector.print" => print::lower(b, op),
+        _ => lower(b, &b.read(|module| Transfer::of(op, module)).filter(|_| !masked.contains(&op.id))?),
+    })
 }
 
 fn lower(b: &Rewriter, transfer: &Transfer) -> Rewritten {
     let (vector, rank) = (&transfer.vector, transfer.axes.len());
     let is_tensor = transfer.source_type.as_tensor().is_some();
-    if rank == 0 || rank > HIGHEST_RANK || vector.scalable[..rank - 1].contains(&true) {
+    if !Rows::can_hold(vector) {
         return None;
     }
     let last = transfer.axes[rank - 1];
@@ -77,55 +78,6 @@ fn in_vector_order(b: &Rewriter, mask: ValueId, transfer: &Transfer) -> Option<V
     Some(b.op("vector.transpose", &[mask]).with("permutation", permutation).result(&transposed))
 }
 
-fn row_type(VectorType { shape, scalable, element }: &VectorType) -> Type {
-    let last = shape.len() - 1;
-    TypeKind::Vector(VectorType {
-        shape: shape[last..].into(),
-        scalable: scalable[last..].into(),
-        element: element.clone(),
-    })
-    .into()
-}
-
-/// Room for one `vector`, seen as a whole and as rows.
-fn buffer(b: &Rewriter, vector: &VectorType) -> (ValueId, ValueId) {
-    let memref = |shape: &[i64], element| {
-        let shape = Some(shape.iter().copied().map(Some).collect());
-        Type::from(TypeKind::MemRef(MemRefType { shape, element, layout: None, memory_space: None }))
-    };
-    let whole = b.grouped("memref.alloca", &[&[], &[]]).result(&memref(&[], TypeKind::Vector(vector.clone()).into()));
-    (
-        whole,
-        b.op("vector.type_cast", &[whole]).result(&memref(&vector.shape[..vector.shape.len() - 1], row_type(vector))),
-    )
-}
-
-/// A vector whose rows can be picked at run time.
-enum Rows {
-    One(ValueId),
-    Buffer(ValueId),
-}
-
-impl Rows {
-    fn holding(b: &Rewriter, vector: ValueId) -> Option<Rows> {
-        let ty = b.ty(vector);
-        let ty = ty.as_vector()?;
-        if ty.shape.len() == 1 {
-            return Some(Rows::One(vector));
-        }
-        let (whole, rows) = buffer(b, ty);
-        b.op("memref.store", &[vector, whole]).done();
-        Some(Rows::Buffer(rows))
-    }
-
-    fn get(&self, b: &Rewriter, position: &[ValueId]) -> ValueId {
-        match *self {
-            Rows::One(row) => row,
-            Rows::Buffer(rows) => b.op("memref.load", &[&[rows], position].concat()).result(b.ty(rows).element()),
-        }
-    }
-}
-
 /// A position is one loop counter for each of the first dimensions of the vector.
 struct Loops<'a> {
     b: &'a Rewriter,
@@ -135,21 +87,11 @@ struct Loops<'a> {
 }
 
 impl Loops<'_> {
-    fn size(&self, dimension: usize) -> ValueId {
-        let (b, vector) = (self.b, &self.transfer.vector);
-        let size = b.index(vector.shape[dimension]);
-        if vector.scalable[dimension] {
-            b.binary("arith.muli", size, b.op("vector.vscale", &[]).result(&Type::index()))
-        } else {
-            size
-        }
-    }
-
     fn each_row(&self, outer: &[ValueId], visit: &dyn Fn(&[ValueId])) {
         if outer.len() + 1 == self.transfer.axes.len() {
             return visit(outer);
         }
-        self.b.count_to(self.size(outer.len()), &[], |counter, _| {
+        self.b.count_to(size(self.b, &self.transfer.vector, outer.len()), &[], |counter, _| {
             self.each_row(&[outer, &[counter]].concat(), visit);
             Vec::new()
         });
@@ -170,13 +112,6 @@ impl Loops<'_> {
         position.iter().zip(&self.transfer.axes).filter_map(|(&counter, axis)| axis.map(|_| counter)).collect()
     }
 
-    fn lane(&self, row: ValueId, lane: ValueId) -> ValueId {
-        self.b
-            .op("vector.extract", &[row, lane])
-            .with("static_position", array(64, [DYNAMIC]))
-            .result(self.b.ty(row).element())
-    }
-
     /// Runs `access` if the dimensions of `position` from `first` on are inside the source, and its mask bit,
     /// where it names one element, is set. Otherwise gives `fallback`.
     fn within_bounds(
@@ -193,7 +128,7 @@ impl Loops<'_> {
             b.compare(b.binary("arith.addi", transfer.indices[axis], counter), Compare::UnsignedBelow, size)
         });
         let bit = self.mask.as_ref().filter(|_| position.len() == transfer.axes.len()).and_then(|mask| {
-            self.mask_position(position).split_last().map(|(&lane, row)| self.lane(mask.get(b, row), lane))
+            self.mask_position(position).split_last().map(|(&counter, row)| lane(self.b, mask.get(b, row), counter))
         });
         match b.fold("arith.andi", inside.chain(bit)) {
             Some(condition) => b.choose(condition, access, fallback.as_slice()),
@@ -233,14 +168,14 @@ impl Loops<'_> {
             return self.whole_row(position, padding);
         }
         let load = if transfer.source_type.as_tensor().is_some() { "tensor.extract" } else { "memref.load" };
-        b.count_to(self.size(position.len()), &[padded], |lane, row| {
-            let element = [position, &[lane]].concat();
+        b.count_to(size(self.b, &self.transfer.vector, position.len()), &[padded], |counter, row| {
+            let element = [position, &[counter]].concat();
             self.within_bounds(&element, position.len(), Some(row[0]), || {
                 let value = b
                     .op(load, &[vec![transfer.source], self.indices(&element)].concat())
                     .result(&transfer.vector.element);
                 let insert =
-                    b.op("vector.insert", &[value, row[0], lane]).with("static_position", array(64, [DYNAMIC]));
+                    b.op("vector.insert", &[value, row[0], counter]).with("static_position", array(64, [DYNAMIC]));
                 insert.results(&b.types(row))
             })
         })
@@ -250,10 +185,11 @@ impl Loops<'_> {
         if self.is_contiguous {
             return self.whole_row(position, row);
         }
-        self.b.count_to(self.size(position.len()), &[], |lane, _| {
-            let element = [position, &[lane]].concat();
+        self.b.count_to(size(self.b, &self.transfer.vector, position.len()), &[], |counter, _| {
+            let element = [position, &[counter]].concat();
             self.within_bounds(&element, position.len(), None, || {
-                let operands = [vec![self.lane(row, lane), self.transfer.source], self.indices(&element)].concat();
+                let operands =
+                    [vec![lane(self.b, row, counter), self.transfer.source], self.indices(&element)].concat();
                 self.b.op("memref.store", &operands).results(&[])
             })
         })
