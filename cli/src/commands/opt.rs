@@ -52,7 +52,10 @@ pub fn opt(arguments: &OptArguments) -> Result<u8, Error> {
     let source = input::source(Path::new(files.first().map_or("-", String::as_str)))?;
     let lower = |chunk: &Chunk| {
         let module = pipeline.run(builtin::read(&source, chunk, &input::read_options())?, |_, _| {})?;
-        Ok(referee_ir::print(&module, &arguments.print_options()))
+        let text = referee_ir::print(&module, &arguments.print_options());
+        // The process is about to end, and freeing a large module takes a tenth of the time.
+        std::mem::forget(module);
+        Ok(text)
     };
     let outcomes: Vec<Result<_, builtin::Diagnostic>> =
         source.chunks(flags.split_input).par_iter().map(lower).collect();

@@ -15,6 +15,24 @@ fn survives(tool: &str, file: &Path) -> Result<(), Failed> {
     if expected == got { Ok(()) } else { Err(format!("expected\n{expected}\ngot\n{got}").into()) }
 }
 
+/// We read the custom syntax ourselves, and print it in both forms.
+fn reads_alike(file: &Path) -> Result<(), Failed> {
+    let text = std::fs::read_to_string(file)?;
+    let seen_by_mlir = |text: &str| pipe("mlir-opt-22", &["--mlir-print-op-generic"], text);
+    let (module, expected) = (referee_ir::read(&text, "custom")?, seen_by_mlir(&text)?);
+    for generic in [true, false] {
+        let ours = referee_ir::print(&module, &PrintOptions { locations: false, generic });
+        let got = seen_by_mlir(&ours)?;
+        if got != expected {
+            return Err(format!("expected\n{expected}\ngot\n{got}").into());
+        }
+        if !generic && ours.contains("\"(") {
+            return Err(format!("an op fell to generic form in\n{ours}").into());
+        }
+    }
+    Ok(())
+}
+
 pub fn trials() -> Vec<Trial> {
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
     let files = crate::cases::files(&cases.join("run")).into_iter().map(|file| ("mlir-opt-22", file));
@@ -24,5 +42,9 @@ pub fn trials() -> Vec<Trial> {
             survives(tool, &file)
         })
     };
-    files.chain(attributes).map(test).collect()
+    let custom = ["scalar", "shaped", "devices"].map(|name| {
+        let file = cases.join(format!("syntax/{name}.mlir"));
+        trial(format!("printing::syntax::{name}"), &["mlir-opt-22"], move || reads_alike(&file))
+    });
+    files.chain(attributes).map(test).chain(custom).collect()
 }

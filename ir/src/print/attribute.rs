@@ -34,7 +34,7 @@ pub(crate) struct Identifier<'a>(pub &'a str);
 impl Display for Identifier<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let bare = self.0.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && self.0.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c));
+            && self.0.bytes().all(crate::read::is_identifier_byte);
         if bare { f.write_str(self.0) } else { Quoted(self.0.as_bytes()).fmt(f) }
     }
 }
@@ -164,9 +164,11 @@ impl Display for Dictionary {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_char('{')?;
         for (index, (name, value)) in self.iter().enumerate() {
-            write!(f, "{}{}", if index > 0 { ", " } else { "" }, Identifier(name))?;
-            if *value.kind() != AttributeKind::Unit {
-                write!(f, " = {value}")?;
+            f.write_str(if index > 0 { ", " } else { "" })?;
+            Identifier(name).fmt(f)?;
+            if !matches!(value.kind(), AttributeKind::Unit) {
+                f.write_str(" = ")?;
+                value.fmt(f)?;
             }
         }
         f.write_char('}')

@@ -26,8 +26,14 @@ impl Default for PrintOptions {
 
 /// The module as text that `mlir-opt` reads.
 pub fn print(module: &Module, options: &PrintOptions) -> String {
-    let mut printer =
-        Printer { module, options, text: String::new(), numbers: vec![None; module.value_count()], next_number: 0 };
+    let mut printer = Printer {
+        module,
+        options,
+        text: String::new(),
+        numbers: vec![None; module.value_count()],
+        next_number: 0,
+        last_signature: None,
+    };
     // Writing to a string cannot fail.
     let _ = printer.operation(&module.root, 0).and_then(|()| printer.resources());
     printer.text
@@ -42,7 +48,7 @@ impl<I: IntoIterator<Item: Display> + Clone> Display for Commas<I> {
             .clone()
             .into_iter()
             .enumerate()
-            .try_for_each(|(index, item)| write!(f, "{}{item}", if index > 0 { ", " } else { "" }))
+            .try_for_each(|(index, item)| if index > 0 { f.write_str(", ") } else { Ok(()) }.and_then(|()| item.fmt(f)))
     }
 }
 
@@ -53,6 +59,7 @@ pub(crate) struct Printer<'a> {
     /// Values are numbered as they first appear.
     numbers: Vec<Option<u32>>,
     next_number: u32,
+    last_signature: Option<(&'a Operation, String)>,
 }
 
 impl<'a> Printer<'a> {
@@ -118,7 +125,19 @@ impl<'a> Printer<'a> {
         }
         self.text.push_str(" : ");
         let type_of = |value: &ValueId| self.module.type_of(*value);
-        types::write_signature(&mut self.text, op.operands.iter().map(type_of), op.results.iter().map(type_of))
+        let types = |op: &'a Operation| op.operands.iter().chain(&op.results).map(type_of);
+        // Neighbours often have the same signature, and copying text is quicker than formatting it.
+        if let Some((last, text)) = &self.last_signature
+            && last.operands.len() == op.operands.len()
+            && types(last).eq(types(op))
+        {
+            self.text.push_str(text);
+            return Ok(());
+        }
+        let start = self.text.len();
+        types::write_signature(&mut self.text, op.operands.iter().map(type_of), op.results.iter().map(type_of))?;
+        self.last_signature = Some((op, self.text[start..].into()));
+        Ok(())
     }
 
     /// A region, from after its `{`.

@@ -3,7 +3,7 @@
 use super::{Parser, ReadError, Result};
 use crate::Position;
 
-pub(super) fn is_identifier_byte(byte: u8) -> bool {
+pub(crate) fn is_identifier_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
 }
 

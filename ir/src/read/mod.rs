@@ -14,6 +14,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 use crate::{Attribute, Module, Name, OpId, Position, Type, ValueId};
+pub(crate) use cursor::is_identifier_byte;
 pub(crate) use operation::Argument;
 pub(crate) use scopes::ValueUse;
 

@@ -2,9 +2,10 @@
 
 use super::form::Types;
 use crate::affine::AffineExpr;
+use crate::dialects::gpu::MmaMatrix;
 use crate::dialects::llvm::LlvmType;
-use crate::read::{Parser, Result};
-use crate::{DialectText, Operation, TensorType, Type, TypeKind, VectorType, read_type};
+use crate::dialects::spirv::{self, SpirvType};
+use crate::{Operation, TensorType, Type, TypeKind, VectorType, read_type};
 
 /// From the types of the named variables, joined, and the op's attributes.
 pub(super) type Derivation = fn(&[Type], &Operation) -> Option<Types>;
@@ -36,6 +37,7 @@ pub(super) fn derivation(name: &str) -> Derivation {
             one(path.iter().try_fold(types.first()?.clone(), |ty, &index| member(&ty, Some(index))))
         },
         "first_member" => |types, _| each(types, |ty| member(ty, Some(0))),
+        "fragment_element" => |types, _| each(types, |ty| MmaMatrix::of(ty).map(|matrix| matrix.element)),
         "with_flag" => |types, _| each(types, |ty| read_type(&format!("!llvm.struct<({ty}, i1)>")).ok()),
         "extracted" => |types, op| one(extracted(types.first()?, op.integers("static_position")?.len())),
         "shuffled" => |types, op| one(shuffled(types.first()?, op.integers("mask")?.len())),
@@ -120,52 +122,22 @@ fn transfer_mask(ty: &Type, op: &Operation) -> Option<Type> {
     Some(vector_of(axes.into_iter().map(|(_, size)| size), &Type::integer(1)))
 }
 
-/// Runs `parse` on the start of the body of a dialect type with this name.
-fn within<T>(ty: &Type, name: &str, parse: impl FnOnce(&mut Parser) -> Result<T>) -> Option<T> {
-    let DialectText { name: full_name, body } = ty.as_dialect()?;
-    let whole = |parser: &mut Parser| parse(parser).inspect(|_| parser.advance(parser.rest().len()));
-    Parser::whole(body.as_deref().filter(|_| &**full_name == name)?, whole).ok()
-}
-
-/// The pointee and storage class of a `!spirv.ptr`.
-pub(super) fn spirv_pointer(ty: &Type) -> Option<(Type, String)> {
-    within(ty, "spirv.ptr", |parser| {
-        let pointee = parser.ty()?;
-        parser.expect(",")?;
-        Ok((pointee, parser.word()?.into()))
-    })
-}
-
 fn pointee(ty: &Type) -> Option<Type> {
     match LlvmType::of(ty) {
         Some(LlvmType::Pointer { pointee, .. }) => pointee,
-        _ => spirv_pointer(ty).map(|(pointee, _)| pointee),
+        _ => spirv::pointee(ty),
     }
 }
 
-fn spirv_fields(parser: &mut Parser) -> Result<Vec<Type>> {
-    parser.advance(parser.run_length(0, |byte| byte != b'('));
-    parser.list("(", ")", |parser| {
-        let field = parser.ty()?;
-        if parser.eat("[") {
-            parser.advance(parser.run_length(0, |byte| byte != b']'));
-            parser.expect("]")?;
-        }
-        Ok(field)
-    })
-}
-
-/// A part of an llvm or SPIR-V aggregate. Only a struct needs to know which.
+/// A part of a vector or of an llvm or SPIR-V aggregate. Only a struct needs to know which.
 pub(super) fn member(ty: &Type, index: Option<i64>) -> Option<Type> {
-    let field = |fields: Vec<Type>| fields.into_iter().nth(usize::try_from(index?).ok()?);
-    let element = |parser: &mut Parser| parser.shape().and_then(|_| parser.ty());
-    match LlvmType::of(ty) {
-        Some(LlvmType::Struct { fields, .. }) => field(fields),
-        Some(LlvmType::Array { element, .. }) => Some(element),
-        _ if ty.as_vector().is_some() => Some(ty.element().clone()),
-        _ => ["spirv.array", "spirv.rtarray", "spirv.matrix", "spirv.coopmatrix", "gpu.mma_matrix"]
-            .into_iter()
-            .find_map(|name| within(ty, name, element))
-            .or_else(|| field(within(ty, "spirv.struct", spirv_fields)?)),
+    let index = index.and_then(|index| usize::try_from(index).ok());
+    match (LlvmType::of(ty), SpirvType::of(ty)) {
+        (Some(LlvmType::Struct { fields, .. }), _) => fields.into_iter().nth(index?),
+        (_, Some(SpirvType::Struct(members))) => members.into_iter().nth(index?).map(|member| member.ty),
+        (Some(LlvmType::Array { element, .. }), _)
+        | (_, Some(SpirvType::Array { element, .. } | SpirvType::CooperativeMatrix { element, .. })) => Some(element),
+        (_, Some(SpirvType::Matrix { column, .. })) => Some(column),
+        _ => ty.as_vector().map(|vector| vector.element.clone()),
     }
 }

@@ -4,6 +4,7 @@
 //! compiled when it is first used, so a small program pays for little.
 
 mod derive;
+mod draft;
 mod field;
 mod form;
 mod hooks;

@@ -4,10 +4,10 @@ use super::{Arguments, Hook};
 use crate::affine::{AffineExpr, AffineMap};
 use crate::print::Commas;
 use crate::read::{Parser, Result, ValueUse};
+use crate::syntax::draft::Draft;
 use crate::syntax::field::Field;
 use crate::syntax::notation::number;
 use crate::syntax::print::Writer;
-use crate::syntax::read::Draft;
 use crate::{Attribute, AttributeKind, Elements, Type, ValueId};
 
 /// The arguments of `applied`, `subscripts` and `bound` are the map's attribute and its operands' group.

@@ -3,10 +3,10 @@
 use super::{Arguments, Hook, cannot_print, prints_nothing};
 use crate::print::Commas;
 use crate::read::{Parser, Result};
+use crate::syntax::draft::{Draft, implied};
 use crate::syntax::field::dense_array;
 use crate::syntax::form::Ending;
 use crate::syntax::print::Writer;
-use crate::syntax::read::{Draft, implied};
 use crate::{Attribute, AttributeKind, Elements, Type};
 
 pub(super) const HOOKS: &[Hook] = &[

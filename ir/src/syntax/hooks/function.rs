@@ -4,17 +4,17 @@ use super::{Arguments, Hook, cannot_print, prints_nothing};
 use crate::dialects::llvm::LlvmType;
 use crate::print::Commas;
 use crate::read::{Parser, Result};
+use crate::syntax::draft::Draft;
 use crate::syntax::field::dialect_attribute;
 use crate::syntax::print::Writer;
-use crate::syntax::read::Draft;
 use crate::{Attribute, AttributeKind, Dictionary, FunctionType, Type, TypeKind, read_type};
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook { name: "function", read: read_function, print: print_function },
     Hook { name: "attributions", read: read_attributions, print: print_attributions },
     Hook { name: "async", read: read_async, print: print_async },
-    Hook { name: "callee", read: read_callee, print: cannot_print },
-    Hook { name: "callee_type", read: read_callee_type, print: cannot_print },
+    Hook { name: "callee", read: read_callee, print: print_callee },
+    Hook { name: "callee_type", read: read_callee_type, print: print_callee_type },
     Hook { name: "clauses", read: read_clauses, print: cannot_print },
     Hook { name: "ptx_types", read: infer_ptx_types, print: cannot_print },
     Hook { name: "string_type", read: infer_string_type, print: prints_nothing },
@@ -140,6 +140,20 @@ fn print_async(writer: &mut Writer, _: Arguments) -> Option<()> {
 /// The function pointer of an indirect `llvm.call`, which leads its operands.
 fn read_callee<'t>(parser: &mut Parser<'t>, draft: &mut Draft<'t>, _: Arguments) -> Result<()> {
     parser.value_use().map(|callee| draft.add_operands(0, [callee]))
+}
+
+fn print_callee(writer: &mut Writer, _: Arguments) -> Option<()> {
+    let callee = writer.groups[0].split_off(..1).filter(|_| writer.op.attribute("callee").is_none())?;
+    let name = writer.operands(callee).concat();
+    writer.put(name);
+    Some(())
+}
+
+fn print_callee_type(writer: &mut Writer, _: Arguments) -> Option<()> {
+    let pointer = writer.module.type_of(*writer.op.operands.first()?);
+    let signature = FunctionType { inputs: writer.types(writer.groups[0]), results: writer.types(&writer.op.results) };
+    writer.put(format_args!("{pointer}, {signature}"));
+    Some(())
 }
 
 fn read_callee_type(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> Result<()> {

@@ -5,9 +5,9 @@ use super::{Arguments, Hook, prints_nothing};
 use crate::affine::AffineMap;
 use crate::print::Commas;
 use crate::read::{Parser, Result};
+use crate::syntax::draft::Draft;
 use crate::syntax::form::{Bindings, Ending};
 use crate::syntax::print::Writer;
-use crate::syntax::read::Draft;
 use crate::{Attribute, AttributeKind, Dictionary, Type};
 
 pub(super) const HOOKS: &[Hook] = &[

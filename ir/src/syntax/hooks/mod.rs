@@ -8,8 +8,8 @@ mod payload;
 mod shaped;
 mod spirv;
 
+use super::draft::Draft;
 use super::print::Writer;
-use super::read::Draft;
 use crate::read::{Parser, Result};
 
 /// What the form gives a hook in parentheses.

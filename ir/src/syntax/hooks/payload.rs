@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::syntax::read::implied;
+use crate::syntax::draft::implied;
 use crate::{
     Attribute, Block, Dictionary, Location, Module, Operation, Region, Type, TypeKind, ValueId, read_attribute,
     read_type,

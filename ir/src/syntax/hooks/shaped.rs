@@ -4,9 +4,9 @@ use super::{Arguments, Hook, cannot_print, prints_nothing};
 use crate::affine::{AffineExpr, AffineMap};
 use crate::read::{Parser, Result};
 use crate::syntax::derive::as_tensor;
+use crate::syntax::draft::{Draft, implied};
 use crate::syntax::field::{dense_array, dialect_attribute, dialect_body};
 use crate::syntax::print::Writer;
-use crate::syntax::read::{Draft, implied};
 use crate::{Attribute, AttributeKind, Dictionary, Elements, Operation, Type};
 
 pub(super) const HOOKS: &[Hook] = &[
@@ -62,15 +62,17 @@ fn transfer_defaults(memory: &Type, vector: &Type) -> Option<[(&'static str, Att
     Some([("permutation_map", map.into()), ("in_bounds", in_bounds.into())])
 }
 
-/// Whether a transfer can go without a `permutation_map`.
+/// Whether a transfer has dimensions enough to go without a `permutation_map`.
 fn has_default_map(memory: &Type, vector: &Type) -> bool {
     let rank = |ty: &Type| ty.shape().map_or(0, |shape| shape.len());
-    rank(memory) + rank(memory.element()) >= rank(vector) || vector.static_shape() == Some(vec![1])
+    rank(memory) + rank(memory.element()) >= rank(vector)
 }
 
 fn set_transfer_defaults(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> Result<()> {
     let (memory, vector) = (draft.ty('S'), draft.ty('V'));
-    let has_map = draft.op.attribute("permutation_map").is_some() || has_default_map(&memory, &vector);
+    // Older releases also let a scalar fill a vector of one lane.
+    let is_implied = has_default_map(&memory, &vector) || vector.static_shape() == Some(vec![1]);
+    let has_map = is_implied || draft.op.attribute("permutation_map").is_some();
     let Some(defaults) = transfer_defaults(&memory, &vector).filter(|_| has_map) else {
         return draft
             .fail(parser, "needs a vector, and a memref or tensor of at least its rank or a `permutation_map`");

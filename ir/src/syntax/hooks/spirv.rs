@@ -1,13 +1,14 @@
 //! SPIR-V's pointers, whose types the text gives in parts. The pointer's type is `P`.
 
 use super::{Arguments, Hook, cannot_print};
+use crate::dialects::spirv::{pointee, pointer_to, storage_class};
 use crate::read::{Parser, Result};
-use crate::syntax::derive::{member, spirv_pointer};
+use crate::syntax::derive::member;
+use crate::syntax::draft::Draft;
 use crate::syntax::field::dialect_attribute;
 use crate::syntax::notation::variable;
 use crate::syntax::print::Writer;
-use crate::syntax::read::Draft;
-use crate::{Attribute, DialectText, Type, TypeKind};
+use crate::{Attribute, Type, TypeKind};
 
 pub(super) const HOOKS: &[Hook] = &[
     Hook { name: "storage", read: read_storage, print: print_storage },
@@ -15,11 +16,6 @@ pub(super) const HOOKS: &[Hook] = &[
     Hook { name: "storage_class", read: set_storage_class, print: hide_storage_class },
     Hook { name: "chain_result", read: infer_chain_result, print: cannot_print },
 ];
-
-fn pointer_to(pointee: &Type, storage: &str) -> Type {
-    TypeKind::Dialect(DialectText { name: "spirv.ptr".into(), body: Some(format!("{pointee}, {storage}").into()) })
-        .into()
-}
 
 /// The storage class of the pointer whose variable is the argument. Its pointee comes later.
 fn read_storage(parser: &mut Parser, draft: &mut Draft, pointer: Arguments) -> Result<()> {
@@ -29,39 +25,39 @@ fn read_storage(parser: &mut Parser, draft: &mut Draft, pointer: Arguments) -> R
 }
 
 fn print_storage(writer: &mut Writer, _: Arguments) -> Option<()> {
-    spirv_pointer(&writer.ty('P')?).map(|(_, storage)| writer.put(format_args!("\"{storage}\"")))
+    storage_class(&writer.ty('P')?).map(|storage| writer.put(format_args!("\"{storage}\"")))
 }
 
 fn read_pointee(parser: &mut Parser, draft: &mut Draft, pointers: Arguments) -> Result<()> {
     let pointee = parser.ty()?;
     for pointer in pointers.iter().filter_map(|name| variable(name)) {
-        let finished = spirv_pointer(&draft.ty(pointer)).map(|(_, storage)| pointer_to(&pointee, &storage));
+        let finished = storage_class(&draft.ty(pointer)).map(|storage| pointer_to(&pointee, &storage));
         draft.bindings.bind(pointer, finished);
     }
     Ok(())
 }
 
 fn print_pointee(writer: &mut Writer, _: Arguments) -> Option<()> {
-    spirv_pointer(&writer.ty('P')?).map(|(pointee, _)| writer.put(pointee))
+    pointee(&writer.ty('P')?).map(|pointee| writer.put(pointee))
 }
 
-fn storage_class(pointer: &Type) -> Option<Attribute> {
-    spirv_pointer(pointer).map(|(_, storage)| dialect_attribute("#spirv.storage_class", &storage))
+fn storage_attribute(pointer: &Type) -> Option<Attribute> {
+    storage_class(pointer).map(|storage| dialect_attribute("#spirv.storage_class", &storage))
 }
 
 fn set_storage_class(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> Result<()> {
-    let Some(storage) = storage_class(&draft.ty('P')) else { return draft.fail(parser, "needs a pointer type") };
+    let Some(storage) = storage_attribute(&draft.ty('P')) else { return draft.fail(parser, "needs a pointer type") };
     draft.set("storage_class", storage);
     Ok(())
 }
 
 fn hide_storage_class(writer: &mut Writer, _: Arguments) -> Option<()> {
-    writer.take_if("storage_class", &storage_class(&writer.ty('P')?)?)
+    writer.take_if("storage_class", &storage_attribute(&writer.ty('P')?)?)
 }
 
 /// Before MLIR 20, an access chain did not spell its result, `R`. The indices are the last group.
 fn infer_chain_result(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> Result<()> {
-    let result = spirv_pointer(&draft.ty('P')).and_then(|(pointee, storage)| {
+    let result = pointee(&draft.ty('P')).zip(storage_class(&draft.ty('P'))).and_then(|(pointee, storage)| {
         let mut indices = draft.operands(draft.form.operands.len() - 1);
         Some(pointer_to(&indices.try_fold(pointee, |ty, index| member(&ty, parser.spirv_constant(index)))?, &storage))
     });
