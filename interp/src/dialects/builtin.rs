@@ -42,9 +42,9 @@ fn cast<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         inputs: from.into_iter().cloned().collect(),
         results: to.into_iter().cloned().collect(),
     };
-    op.results
-        .iter()
-        .for_each(|&result| d.fail_at_use(result, Fault::unsupported(format_args!("an unrealized cast {signature}"))));
+    let fault =
+        d.places(&op.operands).err().unwrap_or(Fault::unsupported(format_args!("an unrealized cast {signature}")));
+    op.results.iter().for_each(|&result| d.fail_at_use(result, fault.clone()));
     Ok(())
 }
 
