@@ -3,10 +3,12 @@
 //! A stage's types are flattened into atoms, each a tensor or a scalar. That makes a memref, its descriptor
 //! struct and its expanded arguments the same thing, and likewise several results and one struct of them.
 
+mod equivalents;
+
 use std::sync::Arc;
 
 use referee_interp::{Fault, Layout, Memory, Result, ScalarType, Shape, Storage, Tensor, Value, View, Word, Words};
-use referee_ir::{FunctionType, Type};
+use referee_ir::{FunctionType, Module, Operation, Type};
 
 use crate::encoding::Encoding;
 use crate::port::{Datum, LARGEST_DATUM, POINTEE_BYTES, Port, PortKind, Signature};
@@ -60,6 +62,19 @@ pub(crate) struct Bridge {
     /// The results that are still returned.
     pub results: Crossing,
     pub has_out_parameters: bool,
+    /// One for each of the original's results.
+    pub routes: Vec<Route>,
+    /// The routes once every result that is just an argument has been dropped.
+    shortest_routes: Vec<Route>,
+}
+
+/// How a stage hands back a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Returned,
+    OutParameter,
+    /// It is what the buffer of this argument holds at the end.
+    Argument(usize),
 }
 
 /// What a bridge leads to.
@@ -371,28 +386,44 @@ impl Bridge {
     /// As [`Self::new`], for an entry point. `earlier` is the bridge to the stage before.
     pub fn to_entry(
         original: &Signature,
-        ty: &FunctionType,
+        module: &Module,
+        function: &Operation,
         vscale: usize,
         earlier: Option<&Bridge>,
     ) -> Option<Bridge> {
-        Bridge::to(original, ty, Stage { vscale, is_entry: true }, earlier)
+        let mut bridge = Bridge::to(original, &function.signature()?, Stage { vscale, is_entry: true }, earlier)?;
+        let returned = bridge.shortest_routes.iter_mut().filter(|route| **route == Route::Returned);
+        for (route, argument) in returned.zip(equivalents::returned_arguments(module, function)) {
+            *route = argument.filter(|&at| at < original.parameters.len()).map_or(*route, Route::Argument);
+        }
+        Some(bridge)
     }
 
     fn to(original: &Signature, ty: &FunctionType, stage: Stage, earlier: Option<&Bridge>) -> Option<Bridge> {
-        [false, true].into_iter().find_map(|has_out_parameters| {
-            let (out, returned): (Vec<_>, Vec<_>) =
-                original.results.iter().partition(|port| has_out_parameters && port.is_array());
-            let parameters: Vec<_> = original.parameters.iter().chain(out).collect();
-            Some(Bridge {
-                parameters: Crossing::new(&parameters, &ty.inputs, stage, earlier.map(|it| &it.parameters))?,
-                results: Crossing::new(
-                    &returned,
-                    &ty.results,
-                    stage,
-                    earlier.filter(|it| it.has_out_parameters == has_out_parameters).map(|it| &it.results),
-                )?,
-                has_out_parameters,
-            })
-        })
+        let plain = vec![Route::Returned; original.results.len()];
+        let known = earlier.map_or([&plain; 2], |earlier| [&earlier.routes, &earlier.shortest_routes]);
+        let with_out_parameters = |routes: &Vec<Route>| {
+            let moves = |(&route, port): (&Route, &Port)| {
+                if route == Route::Returned && port.is_array() { Route::OutParameter } else { route }
+            };
+            routes.iter().zip(&original.results).map(moves).collect()
+        };
+        [known[0].clone(), with_out_parameters(known[0]), known[1].clone(), plain.clone()].into_iter().find_map(
+            |routes| {
+                let by = |wanted| {
+                    original.results.iter().zip(&routes).filter(move |(_, route)| **route == wanted).map(|it| it.0)
+                };
+                let parameters: Vec<_> = original.parameters.iter().chain(by(Route::OutParameter)).collect();
+                let returned: Vec<_> = by(Route::Returned).collect();
+                let earlier_results = earlier.filter(|it| it.routes == routes).map(|it| &it.results);
+                Some(Bridge {
+                    parameters: Crossing::new(&parameters, &ty.inputs, stage, earlier.map(|it| &it.parameters))?,
+                    results: Crossing::new(&returned, &ty.results, stage, earlier_results)?,
+                    has_out_parameters: routes.contains(&Route::OutParameter),
+                    shortest_routes: routes.clone(),
+                    routes,
+                })
+            },
+        )
     }
 }

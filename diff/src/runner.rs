@@ -5,7 +5,7 @@ use std::sync::Arc;
 use referee_interp::{Cause, Fault, Limits, Machine, Program, Result, Storage, View, Word, Words};
 use referee_ir::{Name, SymbolId, Type, TypeKind};
 
-use crate::bridge::{Bridge, GAP_BYTE, contents};
+use crate::bridge::{Bridge, GAP_BYTE, Route, contents};
 use crate::encoding::Encoding;
 use crate::inputs::Input;
 use crate::kernels::{Kernel, Start};
@@ -107,6 +107,8 @@ pub(crate) struct Runner<'p> {
     /// This stage's symbol for each of the interface's globals.
     globals: Vec<Option<SymbolId>>,
     machine: Machine<'p>,
+    /// How many words were read out after the last run.
+    observed: u64,
     has_used_seed: bool,
     has_met_unsupported: bool,
     /// An unknown operation that the last run met.
@@ -123,7 +125,7 @@ impl<'p> Runner<'p> {
     ) -> Option<Runner<'p>> {
         let vscale = program.options.vscale;
         let bridge =
-            Bridge::to_entry(&interface.signature, &program.symbols.get(function).op.signature()?, vscale, earlier)?;
+            Bridge::to_entry(&interface.signature, program.module, program.symbols.get(function).op, vscale, earlier)?;
         let globals = interface
             .globals
             .iter()
@@ -141,14 +143,16 @@ impl<'p> Runner<'p> {
             bridge,
             globals,
             machine,
+            observed: 0,
             has_used_seed: false,
             has_met_unsupported: false,
             unknown_op: None,
         })
     }
 
+    /// Reading the outputs counts too: a few steps can return a huge buffer.
     pub fn steps_taken(&self) -> u64 {
-        self.machine.steps_taken()
+        self.machine.steps_taken() + self.observed
     }
 
     /// An unknown operation that the last run met, whether it finished or not.
@@ -173,6 +177,7 @@ impl<'p> Runner<'p> {
         let Interface { parameters, results, .. } = self.interface;
         let (machine, bridge) = (&mut self.machine, &self.bridge);
         machine.reset(limits, run);
+        self.observed = 0;
         machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed));
 
         let mut exposed = Vec::new();
@@ -196,7 +201,7 @@ impl<'p> Runner<'p> {
             view.store_all(&mut machine.memory, &port.element, &words)?;
         }
 
-        let is_out = |port: &Port| bridge.has_out_parameters && port.is_array();
+        let is_out = |index: usize| bridge.routes[index] == Route::OutParameter;
         let empty_result = |index: usize| {
             let expected = original.and_then(|outcome| outcome.state[index].values[0].datum());
             Datum::new(expected.map(|datum| datum.shape.clone()).unwrap_or_default(), Words::new())
@@ -204,7 +209,7 @@ impl<'p> Runner<'p> {
         let outs: Vec<_> = results
             .iter()
             .enumerate()
-            .filter(|(_, port)| is_out(port))
+            .filter(|&(index, _)| is_out(index))
             .map(|(index, port)| (&**port, empty_result(index)))
             .collect();
         let data = parameters
@@ -243,7 +248,11 @@ impl<'p> Runner<'p> {
         let mut lifted = smallvec::SmallVec::<[_; 2]>::new();
         if let Some(values) = &returned {
             bridge.results.lift(
-                results.iter().map(|port| &**port).filter(|port| !is_out(port)),
+                results
+                    .iter()
+                    .zip(&bridge.routes)
+                    .filter(|(_, route)| **route == Route::Returned)
+                    .map(|(port, _)| &**port),
                 values,
                 &mut machine.memory,
                 |datum, _| lifted.push(datum),
@@ -252,7 +261,12 @@ impl<'p> Runner<'p> {
         let mut lifted = lifted.into_iter();
         let mut out_views = views.iter().enumerate().skip(parameters.len()).zip(&outs);
         for (index, port) in results.iter().enumerate() {
-            let datum = if is_out(port) {
+            let datum = if let Route::Argument(at) = bridge.routes[index] {
+                let shape = &input.data[at].shape;
+                views[at]
+                    .as_ref()
+                    .map(|view| bridge.parameters.contents(at, &parameters[at], shape, view, &mut machine.memory))
+            } else if is_out(index) {
                 out_views.next().and_then(|((at, view), (_, empty))| {
                     Some(bridge.parameters.contents(at, port, &empty.shape, view.as_ref()?, &mut machine.memory))
                 })
@@ -265,6 +279,8 @@ impl<'p> Runner<'p> {
             ));
         }
         self.observe_memory(input, &views, &mut outcome.state)?;
+        let data = outcome.state.iter().flat_map(|it| &it.values).filter_map(Seen::datum);
+        self.observed = data.map(|datum| datum.words.len() as u64).sum();
         Ok(outcome)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use referee_interp::{Cause, Fault, Limit, Limits};
+use referee_interp::{Cause, Fault, Limits};
 use referee_ir::Name;
 
 use crate::chain::{Chain, Trial};
@@ -22,6 +22,7 @@ const PATIENCE: u64 = 24;
 const VACUOUS_INPUTS: u64 = 3;
 /// An input that hits the step limit counts once more for each so many words that it has.
 const WORDS_PER_STALL: u64 = 4096;
+const HUGE_INDEX: u64 = 4096;
 const MOST_SHRINKING_RUNS: u32 = 600;
 
 #[derive(Clone)]
@@ -130,6 +131,17 @@ impl Search<'_, '_> {
             || (self.needs_longer_runs() && work < self.settings.limits.steps)
     }
 
+    /// How much it says about the function if `input` hits a limit. With a huge index, that is to be expected.
+    fn stall_weight(&self, input: &Input) -> u64 {
+        let is_huge = |(port, datum): (&crate::Port, &crate::Datum)| {
+            port.ty.is_index() && datum.words.iter().any(|word| word.signed(64).unsigned_abs() > HUGE_INDEX)
+        };
+        if self.chain.interface.signature.parameters.iter().zip(&input.data).any(is_huge) {
+            return 0;
+        }
+        1 + input.data.iter().map(|datum| datum.words.len() as u64).sum::<u64>() / WORDS_PER_STALL
+    }
+
     fn explore(&mut self, inputs: &mut Inputs) {
         let most = self.settings.limits.steps;
         let count = inputs.exhaustive_count();
@@ -149,15 +161,11 @@ impl Search<'_, '_> {
                 }
             }
             let input = inputs.next();
-            let weight = 1 + input.data.iter().map(|datum| datum.words.len() as u64).sum::<u64>() / WORDS_PER_STALL;
+            let weight = self.stall_weight(&input);
             let fault = self.try_input(input);
             inputs.learn(fault.as_ref());
             tried += 1;
-            stalled += weight
-                * u64::from(matches!(
-                    fault.as_deref().map(|it| &it.cause),
-                    Some(Cause::Limit(Limit::Steps(_) | Limit::Memory(_)))
-                ));
+            stalled += weight * u64::from(matches!(fault.as_deref().map(|it| &it.cause), Some(Cause::Limit(_))));
             if self.needs_longer_runs() && stalled >= (PATIENCE * FIRST_STEPS / self.source_steps).max(2) {
                 if self.source_steps == most {
                     return;

@@ -56,6 +56,12 @@ fn convert(d: &mut Decoder, op: &Operation) -> Result<()> {
             return super::llvm::arithmetic::bitcast(d, op);
         }
         match (from.as_memref(), to.as_memref()) {
+            (Some(_), None) if to.as_tensor().is_some() && from.element() == to.element() => {
+                return super::bufferization::to_tensor(d, op);
+            }
+            (None, Some(_)) if from.as_tensor().is_some() && from.element() == to.element() => {
+                return super::bufferization::to_buffer(d, op);
+            }
             (Some(from), Some(to))
                 if (is_halved(&from.element, &to.element) || is_halved(&to.element, &from.element))
                     && d.layout(&from.element)?.size == d.layout(&to.element)?.size => {}

@@ -128,7 +128,7 @@ impl Structured {
             check_apart(&cursors)?;
         }
         let points = sizes.iter().fold(1u64, |count, &size| count.saturating_mul(size as u64));
-        let steps = points.saturating_mul(self.body.code.instructions.len() as u64);
+        let steps = points.saturating_mul((self.body.code.instructions.len() as u64 - 1).max(1));
         match self.rows.as_ref().and_then(|rows| Some((rows, rows.axis(&cursors, &sizes)?))) {
             Some((rows, axis)) => {
                 machine.spend(steps)?;

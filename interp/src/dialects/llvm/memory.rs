@@ -76,6 +76,9 @@ fn alloca(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (element, count) = (pointee(d, op, d.result_type(op, 0)?)?, d.word_operand(op, 0)?);
     // LLVM prefers eight bytes for a struct, even a packed one.
     let preferred = if matches!(element.kind, LayoutKind::Struct(_)) { 8 } else { 1 };
+    // With a count that is computed, it moves the stack pointer, which stays a multiple of 16.
+    let is_fixed = d.definition(op.operands[0]).is_some_and(|count| count.name.ends_with("constant"));
+    let preferred = if is_fixed { preferred } else { 16 };
     let (align, out) = (alignment(op, preferred).max(element.align), d.result(op, 0)?);
     let is_workgroup = matches!(LlvmType::of(d.result_type(op, 0)?), Some(LlvmType::Pointer { address_space: 3, .. }));
     let id = op.id;

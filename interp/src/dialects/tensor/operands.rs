@@ -7,8 +7,10 @@ use referee_ir::{Block, Dimension, Operation, ValueId};
 use crate::decode::Decoder;
 use crate::exec::{Body, Frame, Place, Slot, TensorSlot};
 use crate::fault::{OrMalformed, check_each, check_equal, check_same_shape, check_size};
-use crate::{Fault, Layout, Machine, Result, Shape, Tensor, View};
+use crate::{Fault, Layout, Limit, Machine, Result, Shape, Tensor, View};
 
+/// Beside an empty dimension any size would fit in memory, but arithmetic on it would overflow.
+const LARGEST_SIZE: usize = 1 << 40;
 /// A result is checked against its type after all that its operation checks.
 const LAST_CHECK: usize = usize::MAX;
 
@@ -118,7 +120,11 @@ impl Destination {
 
 /// `sizes` as a shape; a negative one is undefined behaviour.
 pub fn checked_shape(sizes: &[i64]) -> Result<Shape> {
-    sizes.iter().map(|&size| check_size("a size", size)).collect()
+    let checked = |&size: &i64| match check_size("a size", size)? {
+        size @ ..=LARGEST_SIZE => Ok(size),
+        _ => Err(Limit::Memory(LARGEST_SIZE as u64).into()),
+    };
+    sizes.iter().map(checked).collect()
 }
 
 impl<'p> Decoder<'p> {
