@@ -27,6 +27,8 @@ const SHAPES: &[(Dim3, Dim3)] = &[
     ([1, 1, 1], [2, 3, 4]),
     ([1, 1, 1], [WARP + 8, 1, 1]),
     ([2, 2, 1], [2, 2, 1]),
+    ([3, 1, 1], [WARP, 1, 1]),
+    ([1, 2, 1], [8, 4, 1]),
 ];
 /// For code that works on tiles, which passes take to run on whole warps along x.
 const WHOLE_WARPS: &[(Dim3, Dim3)] =

@@ -36,6 +36,8 @@ pub(crate) struct Inputs<'a> {
     /// Whether the last input really had that geometry.
     is_fitted: bool,
     made: u64,
+    /// The number of the first input that the source finished on.
+    first_finished: Option<u64>,
     /// How many bits an input has, if few enough to try them all.
     exhaustive_bits: Option<u32>,
     /// How many joint choices of boundary values come before the random inputs.
@@ -72,6 +74,7 @@ impl<'a> Inputs<'a> {
             geometry: Geometry::default(),
             is_fitted: false,
             made: 0,
+            first_finished: None,
             exhaustive_bits,
             combinations: combinations.unwrap_or(0) as u64,
         }
@@ -121,6 +124,8 @@ impl<'a> Inputs<'a> {
             1 if is_large => Some(Style::Small),
             1 => Some(Style::Counting),
             2..=4 => Some(Style::Tiny),
+            // These make sums exact, so they come again if the first ones were lost to a limit or a wrong size.
+            _ if self.first_finished.is_some_and(|first| first > 4 && self.made <= first + 3) => Some(Style::Tiny),
             _ => self.random.bool().then(|| Style::any(&mut self.random)),
         };
         self.numbers.start_input();
@@ -147,6 +152,7 @@ impl<'a> Inputs<'a> {
 
     /// Says how the source took the last input, so that sizes and indices can be fitted to what it needs.
     pub fn learn(&mut self, fault: Option<&Fault>) {
+        self.first_finished = self.first_finished.or(fault.is_none().then_some(self.made));
         if self.is_fitted {
             self.fitter.learn(&self.geometry, fault, &mut self.random);
         }

@@ -98,7 +98,12 @@ impl Latitude {
 
     /// Stands for a result that overflow in another order could turn into anything.
     fn anything(&mut self, format: Format) -> u128 {
-        let infinity = format.infinity(!self.coin());
+        let is_negative = !self.coin();
+        // Another order may not overflow at all, which shows where the result is then multiplied by zero.
+        if self.run % 3 == 1 && self.run > 1 {
+            return format.largest(is_negative);
+        }
+        let infinity = format.infinity(is_negative);
         if self.run.is_multiple_of(3) { format.nan().unwrap_or(infinity) } else { infinity }
     }
 
