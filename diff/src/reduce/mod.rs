@@ -131,21 +131,20 @@ impl Reducer<'_> {
         self.accept(Case { module, flags, sighting }).map(|()| true)
     }
 
-    /// Sees the symptom again in one run of the tool on the program as we print it.
-    fn reproduce(&mut self) -> Result<(), Error> {
-        let Case { module, flags, sighting } = self.best.clone();
+    /// Whether the symptom shows again in one run of the tool on the program as we print it.
+    fn reproduce(&mut self, Case { module, flags, sighting }: &Case) -> Result<bool, Error> {
         self.best.flags = Flags { split_input: false, then: None, ..flags.clone() };
-        if self.try_case(module, &pipeline::steps(&flags))? {
-            return Ok(());
+        if self.try_case(module.clone(), &pipeline::steps(flags))? {
+            return Ok(true);
         }
         for (steps, before) in flags.invocations().map(pipeline::steps).zip(sighting.before.iter().cycle()) {
             for at in self.culprits(&steps) {
                 if self.try_case(Module::clone(before), &steps[at..])? {
-                    return Ok(());
+                    return Ok(true);
                 }
             }
         }
-        Err(Error::Fleeting(sighting.symptom))
+        Ok(false)
     }
 
     /// The places in `steps` of the pass at fault.
@@ -237,9 +236,18 @@ pub fn reduce(
     on_progress: &mut dyn FnMut(&Case) -> std::io::Result<()>,
 ) -> Result<Case, Error> {
     let oracle = Oracle::new(tool, settings, case.sighting.symptom.clone(), &case.module);
-    let mut reducer =
-        Reducer { oracle, observed: case.observed(settings), best: case, refuted: FxHashSet::default(), on_progress };
-    reducer.reproduce()?;
+    let mut reducer = Reducer {
+        oracle,
+        observed: case.observed(settings),
+        best: case.clone(),
+        refuted: FxHashSet::default(),
+        on_progress,
+    };
+    while !reducer.reproduce(&case)? {
+        if !reducer.oracle.raise_steps() {
+            return Err(Error::Fleeting(case.sighting.symptom));
+        }
+    }
     reducer.cut_pipeline(start)?;
     while reducer.sweep_program()? {}
     reducer.shrink_pipeline()?;

@@ -1,5 +1,6 @@
 //! Decides whether a candidate still shows the symptom.
 
+use referee_interp::Limits;
 use referee_ir::{Module, PrintOptions};
 use referee_passes::{Attempt, Error, Flags, Tool};
 
@@ -8,11 +9,14 @@ use crate::{Definedness, Examination, Settings, Sighting, Symptom, Verdict};
 
 /// The inputs that a candidate gets when the witness so far does not show the symptom.
 const SEARCH_INPUTS: u64 = 200;
+/// The steps that a run gets at first. Many candidates loop for ever, so they get no more than the finding needs.
+const FIRST_STEPS: u64 = 200_000;
 
 pub(super) struct Oracle<'a> {
     pub tool: &'a Tool,
     pub settings: &'a Settings,
     pub symptom: Symptom,
+    steps: u64,
     /// A program that was well formed or defined has to stay so.
     keeps_form: bool,
     keeps_definedness: bool,
@@ -29,7 +33,14 @@ impl<'a> Oracle<'a> {
         // A miscompile has a witness, on which the source is defined.
         let keeps_definedness =
             symptom.verdict != Verdict::Miscompile && !Definedness::of(original, settings).is_undefined();
-        Oracle { tool, settings, symptom, keeps_form: referee_ir::verify(original).is_ok(), keeps_definedness }
+        let steps = settings.limits.steps.min(FIRST_STEPS);
+        Oracle { tool, settings, symptom, steps, keeps_form: referee_ir::verify(original).is_ok(), keeps_definedness }
+    }
+
+    /// Gives runs more steps, unless that is not allowed or cannot matter.
+    pub fn raise_steps(&mut self) -> bool {
+        let raised = self.steps.saturating_mul(32).min(self.settings.limits.steps);
+        self.symptom.verdict == Verdict::Miscompile && std::mem::replace(&mut self.steps, raised) < raised
     }
 
     /// What can be said against a candidate without the tool.
@@ -46,7 +57,9 @@ impl<'a> Oracle<'a> {
         }
         let trace = attempt.trace().ok()?;
         let check = |function: Option<&str>, arguments, inputs| {
-            let settings = Settings { function: function.map(Into::into), arguments, inputs, ..self.settings.clone() };
+            let limits = Limits { steps: self.steps, ..self.settings.limits };
+            let settings =
+                Settings { function: function.map(Into::into), arguments, inputs, limits, ..self.settings.clone() };
             let found = Examination::of_traces(std::slice::from_ref(&trace), flags, &settings).ok()?;
             found.sightings.into_iter().find(is_same)
         };
