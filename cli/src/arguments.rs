@@ -53,6 +53,9 @@ pub enum Command {
     /// Check folders of lit tests, each by its own RUN lines
     #[command(after_help = "Example:\n  mlir-referee suite test/Dialect/Arith --opt mlir-opt-22 --mutate bake-inputs")]
     Suite(crate::suite::SuiteArguments),
+    /// Say what an operation means, or which operations of a dialect run
+    #[command(after_help = "Example:\n  mlir-referee explain arith.shli")]
+    Explain(crate::explain::ExplainArguments),
     /// Print a script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(mlir-referee completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -75,6 +78,8 @@ pub struct RunArguments {
     pub tool: ToolArguments,
     #[command(flatten)]
     pub limits: LimitArguments,
+    #[command(flatten)]
+    pub trace: crate::report::TraceArguments,
 }
 
 #[derive(Args)]
@@ -108,6 +113,9 @@ pub enum Format {
 pub struct CheckingArguments {
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+    /// Also write the report as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Check only this function
     #[arg(short, long)]
     pub entry: Option<String>,
@@ -247,6 +255,7 @@ impl SearchArguments {
 impl CheckingArguments {
     pub fn settings(&self) -> Result<Settings, Error> {
         Ok(Settings {
+            traces_findings: self.format == Format::Text || self.html.is_some(),
             function: self.entry.as_ref().map(|name| name.trim_start_matches('@').into()),
             arguments: Some(crate::input::arguments(&self.arguments)?).filter(|arguments| !arguments.is_empty()),
             ..self.search.settings()?

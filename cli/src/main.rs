@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod error;
+mod explain;
 mod fuzz;
 mod input;
 mod npy;
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
         Command::Reduce(arguments) => reduce::reduce(arguments),
         Command::Fuzz(arguments) => fuzz::fuzz(arguments),
         Command::Suite(arguments) => suite::suite(arguments),
+        Command::Explain(arguments) => explain::explain(arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "mlir-referee", &mut script);

@@ -339,6 +339,18 @@ impl<'p> Chain<'p> {
         variants.iter_mut().find(|(known, _)| *known == options).map(|(_, runner)| runner)
     }
 
+    /// Runs both sides of `mismatch` again, step by step.
+    pub fn trace(&mut self, input: &Input, mismatch: &Mismatch, limits: Limits) -> Option<crate::Runs> {
+        let original = self.stages[0].runner.as_mut()?.run(input, None, limits, 0).ok()?;
+        let mut side = |stage: usize| {
+            let options = Options { trace: true, ..self.stages[stage].link.version.program.options };
+            let runner = self.variant(stage, options)?;
+            let outcome = runner.run(input, Some(&original), limits, 0).ok();
+            Some((runner.take_steps(), outcome))
+        };
+        Some(crate::Runs::new([side(mismatch.stage - 1)?, side(mismatch.stage)?], mismatch.subject.as_ref()))
+    }
+
     /// The outcomes of the first `runs` exploring runs of `stage`; `None` if one of them fails.
     fn explore<'c>(&mut self, case: &'c mut Case, stage: usize, grants: Grants, runs: u32) -> Option<&'c [Outcome]> {
         let at = case.explored.iter().position(|(key, _)| *key == (stage, grants)).unwrap_or_else(|| {

@@ -43,6 +43,7 @@ pub(crate) struct Recorder {
     recorded_words: usize,
     seed: u64,
     outcome: Outcome,
+    pub steps: Vec<crate::TracedStep>,
 }
 
 impl Recorder {
@@ -59,6 +60,7 @@ impl Recorder {
             recorded_words: 0,
             seed: 0,
             outcome: Outcome::default(),
+            steps: Vec::new(),
         }
     }
 
@@ -156,6 +158,13 @@ fn fingerprint(values: &[Seen]) -> Option<u64> {
 }
 
 impl Host for Recorder {
+    fn step(&mut self, step: &referee_interp::trace::Step) -> Result<()> {
+        if self.steps.len() < crate::runs::MOST_STEPS {
+            self.steps.push(crate::TracedStep::new(step));
+        }
+        Ok(())
+    }
+
     fn print(&mut self, printed: Printed) -> Result<()> {
         let (word, scalar) = match printed {
             Printed::Incidental(_) => return Ok(()),

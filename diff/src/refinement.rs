@@ -28,7 +28,7 @@ fn is_nan(format: Format, words: &[Word]) -> bool {
     words.iter().all(|word| word.is_defined()) && format.unpack(Word::join(words)).is_nan()
 }
 
-fn scalar_refines(scalar: ScalarType, source: &[Word], target: &[Word]) -> bool {
+pub(crate) fn scalar_refines(scalar: ScalarType, source: &[Word], target: &[Word]) -> bool {
     let word_refines = |((source, target), width): ((&Word, &Word), u32)| {
         let fixed = !source.unknown & (!0 >> (64 - width));
         fixed == 0 || (!target.is_poison() && (target.unknown | (source.bits ^ target.bits)) & fixed == 0)

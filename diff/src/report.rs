@@ -108,6 +108,8 @@ pub struct Finding {
     pub position: Option<Position>,
     /// How `after` went wrong, if it has undefined behaviour.
     pub fault: Option<Fault>,
+    /// What both sides do on the witness, if [`crate::Settings::traces_findings`].
+    pub runs: Option<Arc<crate::Runs>>,
     /// The program on both sides of the pass at fault.
     pub before: Arc<Module>,
     pub after: Arc<Module>,

@@ -150,6 +150,11 @@ impl<'p> Runner<'p> {
         })
     }
 
+    /// The steps that a traced program has reported.
+    pub fn take_steps(&mut self) -> Vec<crate::TracedStep> {
+        self.machine.host::<Recorder>().map(|recorder| std::mem::take(&mut recorder.steps)).unwrap_or_default()
+    }
+
     /// Reading the outputs counts too: a few steps can return a huge buffer.
     pub fn steps_taken(&self) -> u64 {
         self.machine.steps_taken() + self.observed

@@ -34,6 +34,8 @@ pub struct Settings {
     pub limits: Limits,
     /// Check scalable vectors at this `vscale` alone.
     pub vscale: Option<usize>,
+    /// Whether a finding comes with its two runs, step by step.
+    pub traces_findings: bool,
     /// Check only the functions of this name.
     pub function: Option<String>,
     /// Try only this input; `seed` then decides what opaque code returns.
@@ -51,6 +53,7 @@ impl Default for Settings {
             inputs: 4000,
             limits: Limits { steps: 400_000_000, memory: 1 << 30, ..Limits::default() },
             vscale: None,
+            traces_findings: false,
             function: None,
             arguments: None,
             definitions: None,
@@ -206,7 +209,9 @@ impl Search<'_, '_> {
         (input, mismatch)
     }
 
-    fn finding(&self, input: &Input, mismatch: &Mismatch) -> Finding {
+    fn finding(&mut self, input: &Input, mismatch: &Mismatch) -> Finding {
+        let limits = Limits { foresee: false, ..self.settings.limits };
+        let runs = self.settings.traces_findings.then(|| self.chain.trace(input, mismatch, limits)).flatten();
         let (original, [before, after]) = (self.chain.original(), self.chain.sides(mismatch.stage));
         let parameters = original.function().body().into_iter().flat_map(|block| &block.arguments);
         let witness = self.chain.interface.signature.parameters.iter().zip(&input.data).zip(parameters).map(
@@ -236,6 +241,7 @@ impl Search<'_, '_> {
                 blame::involved((before.version.module, before.function()), after.function(), mismatch.subject.as_ref())
             }),
             fault: mismatch.fault.clone(),
+            runs: runs.map(Arc::new),
             before: Arc::clone(before.version.module),
             after: Arc::clone(after.version.module),
         }

@@ -38,6 +38,11 @@ pub struct ExternalCall<'a> {
 pub trait Host: Any + Send {
     fn print(&mut self, printed: Printed) -> Result<()>;
 
+    /// Sees a step of a run that is traced.
+    fn step(&mut self, _step: &crate::trace::Step) -> Result<()> {
+        Ok(())
+    }
+
     /// Gives the results of code that the program does not contain.
     fn call(&mut self, _memory: &mut Memory, call: &ExternalCall) -> Result<Vec<Value>> {
         Err(Fault::unsupported(match call.attributes {

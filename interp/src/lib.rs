@@ -32,6 +32,7 @@ pub mod scalar;
 mod show;
 mod spirv_layout;
 pub mod table;
+pub mod trace;
 mod value;
 mod view;
 mod word;

@@ -21,11 +21,13 @@ pub struct Options {
     /// The width at which `index` arithmetic wraps. Values are held sign-extended to 64 bits.
     pub index_width: u32,
     pub vscale: usize,
+    /// Whether each step is reported to [`crate::Host::step`].
+    pub trace: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { explore: false, freedom: Freedom::empty(), index_width: 64, vscale: 2 }
+        Options { explore: false, freedom: Freedom::empty(), index_width: 64, vscale: 2, trace: false }
     }
 }
 

@@ -1,16 +1,16 @@
 //! `run`.
 
-use std::io::{BufWriter, Stdout, Write};
+use std::io::{BufWriter, Write};
 
-use referee_interp::{Cause, Fault, Limits, Machine, Options, Printer, Program};
+use referee_interp::{Cause, Fault, Limits, Machine, Options, Program};
 use referee_ir::SymbolId;
 
 use crate::arguments::RunArguments;
 use crate::error::{BAD_INPUT, Error};
 use crate::input;
-use crate::report::{self, Snippets};
+use crate::report::{self, Snippets, Tracer};
 
-type Output = Printer<BufWriter<Stdout>>;
+type Output = Tracer<BufWriter<Box<dyn Write + Send>>>;
 
 fn entry(program: &Program, wanted: Option<&str>) -> Result<SymbolId, Error> {
     let functions: Vec<_> =
@@ -47,7 +47,10 @@ fn exit_code(fault: &Fault) -> u8 {
 pub fn run(arguments: &RunArguments) -> Result<u8, Error> {
     let source = input::source(&arguments.file)?;
     let module = input::module(&source, arguments.tool.named().as_ref())?;
-    let program = Program::new(&module, Options { vscale: arguments.vscale, ..Options::default() });
+    let program = Program::new(
+        &module,
+        Options { vscale: arguments.vscale, trace: arguments.trace.is_on(), ..Options::default() },
+    );
     let (function, vscale) = (entry(&program, arguments.entry.as_deref())?, program.options.vscale);
     let signature = program
         .symbols
@@ -56,10 +59,13 @@ pub fn run(arguments: &RunArguments) -> Result<u8, Error> {
         .signature()
         .ok_or_else(|| Error::Usage("the entry is not a function that can be called".into()))?;
 
+    // Only a trace has colours to strip. A program's own output passes as it is.
+    let stdout: Box<dyn Write + Send> =
+        if arguments.trace.is_on() { Box::new(anstream::stdout()) } else { Box::new(std::io::stdout()) };
     let mut machine = Machine::new(
         &program,
         arguments.limits.over(Limits::default()),
-        Output::new(BufWriter::new(std::io::stdout())),
+        Output::new(BufWriter::new(stdout), &source, arguments.trace.clone()),
     );
     let values = referee_diff::parse_arguments(
         &signature,
@@ -70,7 +76,8 @@ pub fn run(arguments: &RunArguments) -> Result<u8, Error> {
     let results = values.and_then(|values| machine.call(function, &values));
     let lines =
         results.and_then(|results| referee_diff::show_results(&signature, &results, vscale, &mut machine.memory));
-    if let Some(Printer(out)) = machine.host::<Output>() {
+    if let Some(tracer) = machine.host::<Output>() {
+        let (_, out) = (tracer.finish(), &mut tracer.out);
         // A closed pipe is the reader's choice.
         let _ = lines.iter().flatten().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush());
     }

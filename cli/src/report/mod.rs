@@ -1,8 +1,10 @@
 //! Reports for people and for programs.
 
+mod html;
 mod json;
 mod snippets;
 mod text;
+mod trace;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -13,9 +15,11 @@ use referee_passes::{Flags, Source, Tool};
 
 use crate::arguments::SearchArguments;
 
+pub use html::html;
 pub use json::json;
 pub use snippets::Snippets;
 pub use text::text;
+pub use trace::{TraceArguments, Tracer};
 
 /// Colour is kept only on a terminal that wants it. A closed pipe is the reader's choice, and no error.
 pub fn to_stdout(text: &str) {

@@ -3,7 +3,7 @@
 use std::fmt::{Result, Write};
 
 use anstyle::{AnsiColor, Style};
-use referee_diff::{Coverage, Finding, FunctionReport, Report, SetAside, Verdict};
+use referee_diff::{Coverage, Finding, FunctionReport, Report, Runs, SetAside, TracedStep, Verdict, WitnessArgument};
 use referee_ir::{Module, PrintOptions};
 use referee_passes::Failure;
 use similar::{ChangeTag, TextDiff};
@@ -24,7 +24,7 @@ fn style(verdict: Verdict) -> Style {
     .bold()
 }
 
-fn coverage(coverage: &Coverage) -> String {
+pub fn coverage(coverage: &Coverage) -> String {
     let reasons = coverage.set_aside.iter().map(|(reason, count)| match reason {
         SetAside::Undefined => format!("{count} undefined in the source"),
         SetAside::Overflow => format!("{count} with an overflowing affine expression or loop counter"),
@@ -52,7 +52,7 @@ fn coverage(coverage: &Coverage) -> String {
 }
 
 /// The function `name` and what it uses, in the tool's custom syntax if there is a tool.
-fn excerpt(module: &Module, name: &str, context: &Context) -> String {
+pub fn excerpt(module: &Module, name: &str, context: &Context) -> String {
     let module = module.only(name);
     context
         .tool
@@ -78,6 +78,30 @@ fn write_diff(out: &mut String, before: &str, after: &str) -> Result {
     }
 }
 
+pub fn witness_lines(finding: &Finding, snippets: &Snippets) -> Vec<String> {
+    let line = |(index, argument): (usize, &WitnessArgument)| {
+        let name = argument.position.as_ref().and_then(|position| snippets.word(position));
+        let name = name.filter(|word| word.starts_with('%')).map_or(format!("%arg{index}"), String::from);
+        format!("{name} = {} : {}", argument.brief, argument.ty)
+    };
+    finding.witness.iter().enumerate().map(line).collect()
+}
+
+/// On each side, the step at which the runs part, after those that feed it.
+pub fn parting_lines(runs: &Runs) -> Option<[Vec<String>; 2]> {
+    let line = |step: &TracedStep| match &step.site.position {
+        Some(position) => format!("line {}: {}", position.line, step.summary()),
+        None => step.summary(),
+    };
+    let shown = &runs.parting.as_ref()?.steps;
+    Some([0, 1].map(|side| shown[side].iter().map(|&number| line(&runs.steps[side][number])).collect()))
+}
+
+fn write_labelled(out: &mut String, label: &str, lines: &[String]) -> Result {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    labels.zip(lines).try_for_each(|(label, line)| writeln!(out, "{BOLD}{label:>9}{BOLD:#} {}", inert(line)))
+}
+
 fn write_finding(
     out: &mut String,
     function: &FunctionReport,
@@ -92,17 +116,13 @@ fn write_finding(
         finding.position.as_ref(),
         "",
     );
-    for (index, argument) in finding.witness.iter().enumerate() {
-        let name = argument
-            .position
-            .as_ref()
-            .and_then(|position| snippets.word(position))
-            .filter(|word| word.starts_with('%'));
-        let line =
-            format!("{} = {} : {}", name.map_or(format!("%arg{index}"), String::from), argument.brief, argument.ty);
-        writeln!(out, "{BOLD}{:>9}{BOLD:#} {}", if index == 0 { "witness:" } else { "" }, inert(&line))?;
-    }
+    write_labelled(out, "witness:", &witness_lines(finding, snippets))?;
     writeln!(out, "{BOLD}  effect:{BOLD:#} {}", inert(function.reason.as_deref().unwrap_or_default()).trim_start())?;
+    if let Some([before, after]) = finding.runs.as_deref().and_then(parting_lines) {
+        write_labelled(out, "parting:", &["walking back from there, the runs first differ here".into()])?;
+        write_labelled(out, "before:", &before)?;
+        write_labelled(out, "after:", &after)?;
+    }
     let (before, after) = rayon::join(
         || excerpt(&finding.before, &function.name, context),
         || excerpt(&finding.after, &function.name, context),

@@ -8,6 +8,7 @@ mod printing;
 mod scalar_ops;
 mod spirv;
 mod suites;
+mod teaching;
 mod tools;
 
 use std::process::Command;
@@ -61,6 +62,7 @@ fn main() {
         scalar_ops::trials,
         spirv::trials,
         suites::trials,
+        teaching::trials,
         tools::trials,
     ];
     libtest_mimic::run(&Arguments::from_args(), groups.iter().flat_map(|trials| trials()).collect()).exit()

@@ -135,7 +135,7 @@ impl<'p> Decoder<'p> {
         finish: impl FnOnce(&mut Self, &'p Operation) -> Result<()>,
     ) -> Result<()> {
         let (terminator, rest) = block.operations.split_last().or_malformed("a terminator")?;
-        rest.iter().for_each(|op| self.operation(op));
+        self.traced(block, rest, terminator);
         self.attempt(terminator, |decoder| finish(decoder, terminator));
         Ok(())
     }

@@ -6,6 +6,7 @@ mod control;
 mod elementwise;
 mod liveness;
 mod places;
+mod trace;
 mod uses;
 
 use referee_ir::{OpId, Operation, SymbolId, ValueId};
@@ -44,6 +45,8 @@ pub struct Decoder<'p> {
     granted: FxHashMap<OpId, Freedom>,
     current: OpId,
     keeps_operands: bool,
+    /// The operations whose regions are being decoded, outermost first.
+    enclosing: Vec<&'p Operation>,
     recorded: Option<Vec<Application>>,
     /// The mask of a `vector.mask`, until the operation inside takes it.
     pub(crate) outer_mask: Option<ValueId>,
@@ -70,6 +73,7 @@ impl<'p> Decoder<'p> {
             granted: FxHashMap::default(),
             current: op.id,
             keeps_operands: false,
+            enclosing: Vec::new(),
             recorded: None,
             outer_mask: None,
         };

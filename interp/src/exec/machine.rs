@@ -113,6 +113,10 @@ impl<'p> Machine<'p> {
         (&mut *self.host as &mut dyn Any).downcast_mut()
     }
 
+    pub(crate) fn call_depth(&self) -> usize {
+        self.depth
+    }
+
     pub fn steps_taken(&self) -> u64 {
         self.limits.steps - self.steps_left
     }

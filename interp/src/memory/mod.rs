@@ -174,6 +174,11 @@ impl Memory {
         })
     }
 
+    /// The number of the allocation that holds `address`, and the operation that made it.
+    pub(crate) fn origin(&self, address: u64) -> Option<(usize, Option<OpId>)> {
+        self.allocation(address).map(|allocation| (index_of(address) + 1, allocation.created))
+    }
+
     /// Adds to `fault` where the allocation that holds `address` was made.
     pub(crate) fn locate(&self, fault: Fault, address: u64) -> Fault {
         fault.noting(self.allocation(address).and_then(|allocation| allocation.created), ALLOCATED_HERE)

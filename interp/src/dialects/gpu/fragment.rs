@@ -42,7 +42,7 @@ pub struct Fragment {
 
 impl Arrangement {
     /// The row and column of a lane's element number `index`.
-    fn place(self, [rows, columns]: [usize; 2], width: u32, lane: usize, index: usize) -> [usize; 2] {
+    pub fn place(self, [rows, columns]: [usize; 2], width: u32, lane: usize, index: usize) -> [usize; 2] {
         let per_register = (32 / width as usize).max(1);
         let (line, register) = (lane / 4, index / per_register);
         let along = |tile: usize| (tile * 4 + lane % 4) * per_register + index % per_register;

@@ -1,0 +1,90 @@
+//! One function through the pipeline: a row of stages, each with the IR before and after it side by side.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use maud::{Markup, html};
+use referee_diff::{FunctionReport, Verdict};
+use referee_passes::Trace;
+use similar::{DiffTag, TextDiff};
+
+use super::tone;
+use crate::report::Context;
+use crate::report::text::excerpt;
+
+const MOST_ROWS: usize = 2000;
+
+fn side_by_side(before: &str, after: &str) -> Markup {
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before.trim_end(), after.trim_end());
+    let rows = diff.ops().iter().flat_map(|op| {
+        let (tag, old, new) = op.as_tag_tuple();
+        let (old, new) = (&diff.old_slices()[old], &diff.new_slices()[new]);
+        (0..old.len().max(new.len())).map(move |row| (tag != DiffTag::Equal, old.get(row), new.get(row)))
+    });
+    let rows: Vec<_> = rows.collect();
+    html! {
+        div.scroll tabindex="0" {
+            table.code.sides {
+                thead { tr { th { "before" } th { "after" } } }
+                @for &(is_changed, old, new) in rows.iter().take(MOST_ROWS) {
+                    tr {
+                        @match old.map(|line| line.trim_end()) {
+                            Some(line) if is_changed => td.removed { del { (line) } },
+                            line => td { (line.unwrap_or_default()) },
+                        }
+                        @match new.map(|line| line.trim_end()) {
+                            Some(line) if is_changed => td.added { ins { (line) } },
+                            line => td { (line.unwrap_or_default()) },
+                        }
+                    }
+                }
+            }
+            @if rows.len() > MOST_ROWS { p.note { "and " (rows.len() - MOST_ROWS) " more lines" } }
+        }
+    }
+}
+
+/// The text of the function at the start and after each stage.
+fn texts(name: &str, trace: &Trace, context: &Context) -> Vec<String> {
+    let modules: Vec<_> = trace.original.iter().chain(trace.stages.iter().map(|stage| &stage.module)).collect();
+    let runs = modules.chunk_by(|a, b| Arc::ptr_eq(a, b));
+    runs.flat_map(|same| vec![excerpt(same[0], name, context); same.len()]).collect()
+}
+
+/// `number` tells this function's controls from those of the others.
+pub fn stages(number: usize, function: &FunctionReport, trace: &Trace, context: &Context) -> Markup {
+    let texts = texts(&function.name, trace, context);
+    let is_changed = |index: usize| texts[index] != texts[index + 1];
+    let all = || 0..trace.stages.len();
+    let is_found = |&index: &usize| {
+        function.finding.as_ref().is_some_and(|it| Arc::ptr_eq(&it.after, &trace.stages[index].module))
+    };
+    let is_named = |&index: &usize| is_changed(index) && function.culprit.as_ref() == Some(&trace.stages[index].pass);
+    let blamed =
+        all().find(is_found).or(all().find(is_named)).filter(|_| trace.failure.is_none() || function.finding.is_some());
+    let outcome = |index: usize| match (function.verdict, blamed) {
+        (verdict, Some(blamed)) if index == blamed => (verdict.to_string(), tone(verdict)),
+        _ if !is_changed(index) => ("unchanged".into(), "quiet"),
+        (Verdict::Agree, _) => ("agree".into(), "good"),
+        (Verdict::Miscompile, Some(blamed)) if index < blamed => ("no fault found".into(), "good"),
+        _ => ("no verdict".into(), "quiet"),
+    };
+    let opened = blamed.or(all().find(|&index| is_changed(index))).unwrap_or(0);
+    html! {
+        div.stages role="radiogroup" aria-label="Stages" {
+            @for (index, stage) in trace.stages.iter().enumerate() {
+                @let (id, (word, tone)) = (format!("stage-{number}-{index}"), outcome(index));
+                input type="radio" id=(id) name={ "stages-" (number) } checked[index == opened];
+                label for=(id) class=(tone) { b { (stage.pass) } small { (word) } }
+                section {
+                    @if is_changed(index) { (side_by_side(&texts[index], &texts[index + 1])) }
+                    @else { p.note { "This stage leaves the function as it is." } }
+                }
+            }
+            @if let Some(failure) = &trace.failure {
+                @let verdict = Verdict::from(failure.kind);
+                span class={ "stopped " (tone(verdict)) } { b { (failure.pass.as_deref().unwrap_or("the tool")) } small { (verdict) } }
+            }
+        }
+    }
+}
