@@ -70,7 +70,7 @@ pub fn opt(arguments: &OptArguments) -> Result<u8, Error> {
             _ => 1,
         };
     }
-    let text = outcomes.into_iter().flatten().collect::<Vec<_>>().join("// -----\n");
+    let text = outcomes.into_iter().flatten().reduce(|all, chunk| all + "// -----\n" + &chunk).unwrap_or_default();
     match arguments.value("o").filter(|&path| path != "-") {
         // A failure leaves the output file, which may be the input, as it was.
         Some(_) if exit_code != 0 => {}

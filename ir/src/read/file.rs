@@ -36,7 +36,8 @@ impl<'t> Parser<'t> {
             _ => crate::Operation { regions: vec![region], ..self.module.new_operation("builtin.module") },
         };
         let mut outcome = Ok(());
-        root.walk_mut(&mut |op| {
+        let has_deferred = !self.deferred_locations.is_empty();
+        let mut locate = |op: &mut crate::Operation| {
             let Some((name, start)) = self.deferred_locations.remove(&op.id) else { return };
             match self.attribute_alias(name, start).as_deref() {
                 Ok(AttributeKind::Location(location)) => op.location = location.clone(),
@@ -45,7 +46,10 @@ impl<'t> Parser<'t> {
                 }
                 _ => {}
             }
-        });
+        };
+        if has_deferred {
+            root.walk_mut(&mut locate);
+        }
         self.module.root = root;
         // Words get MLIR 22's numbers. Bare numbers beside them could be any release's.
         self.module.release = (self.renumbered_in_custom && !self.renumbered_in_generic).then_some(Release(22));

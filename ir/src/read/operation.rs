@@ -128,6 +128,8 @@ impl<'t> Parser<'t> {
             while !matches!(self.peek(), Some(b'^' | b'}')) {
                 block.operations.push(self.nested(Self::operation)?);
             }
+            // Operations are large, so spare room for them would be much of a module's memory.
+            block.operations.shrink_to_fit();
             region.blocks.push(block);
         }
         self.leave_region(&mut region).map(|()| region)

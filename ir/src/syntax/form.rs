@@ -149,7 +149,8 @@ impl Form {
     }
 }
 
-/// Whether an op of this name ends a block that would otherwise get an implicit terminator.
+/// Whether an op of this name ends a block that would otherwise get an implicit terminator. An unknown op does not.
 pub(super) fn is_terminator(name: &str) -> bool {
     [".yield", ".return", "scf.reduce", "scf.forall.in_parallel"].iter().any(|ending| name.ends_with(ending))
+        && super::forms(name).is_some()
 }
