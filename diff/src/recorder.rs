@@ -256,7 +256,12 @@ impl Host for Recorder {
     }
 
     fn initialise(&mut self, memory: &mut Memory, global: &Operation, address: u64, layout: &Layout) -> Result<bool> {
-        let mut random = fastrand::Rng::with_seed(FxBuildHasher.hash_one((self.seed, global.symbol_name())));
+        // The host knows a SPIR-V buffer by its binding, whatever its name.
+        let binding = global.integer("descriptor_set").zip(global.integer("binding"));
+        let key = binding.map_or(FxBuildHasher.hash_one((self.seed, global.symbol_name())), |it| {
+            FxBuildHasher.hash_one((self.seed, it))
+        });
+        let mut random = fastrand::Rng::with_seed(key);
         self.outcome.used_seed = true;
         memory.store(address, layout, &opaque_words(&layout.scalars(), 1, &mut random)).map(|()| true)
     }
