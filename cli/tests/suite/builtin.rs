@@ -12,7 +12,11 @@ const TOOL: &str = "mlir-opt-22";
 /// A case file, its pass, and the operations that must be gone afterwards.
 const LOWERINGS: [(&str, &str, &[&str]); 5] = [
     ("affine", "--lower-affine", &["affine."]),
-    ("vector-to-scf", "--convert-vector-to-scf", &["permutation_map", "?xf32>, vector<3x", "vector<3x4xf32>, memref", "print %arg0"]),
+    (
+        "vector-to-scf",
+        "--convert-vector-to-scf",
+        &["permutation_map", "?xf32>, vector<3x", "vector<3x4xf32>, memref", "print %arg0"],
+    ),
     ("vector-to-gpu", "--convert-vector-to-gpu", &["vector.contract", "vector.transfer_write"]),
     ("scf-to-spirv", "--convert-scf-to-spirv", &["scf.", "memref."]),
     ("spirv-to-llvm", "--convert-spirv-to-llvm", &["spirv.", "unrealized"]),
@@ -21,7 +25,10 @@ const LOWERINGS: [(&str, &str, &[&str]); 5] = [
 /// The body of `@f(%i: i32, %x: f32, %c: i1, %n: index, %m: memref<4xf32>, %t: tensor<4xf32>)`, and our complaint.
 const INVALID: &[(&str, &str)] = &[
     ("%a = arith.addi %b, %i : i32\n%b = arith.addi %i, %i : i32\nreturn", "does not dominate"),
-    ("cf.cond_br %c, ^a, ^b\n^a:\n%v = arith.negf %x : f32\ncf.br ^b\n^b:\n%w = arith.negf %v : f32\nreturn", "does not dominate"),
+    (
+        "cf.cond_br %c, ^a, ^b\n^a:\n%v = arith.negf %x : f32\ncf.br ^b\n^b:\n%w = arith.negf %v : f32\nreturn",
+        "does not dominate",
+    ),
     ("%v = scf.execute_region -> i32 { scf.yield %v : i32 }\nreturn", "does not dominate"),
     ("builtin.module { %v = arith.negf %x : f32 }\nreturn", "isolated from above"),
     ("%v = arith.negf %x : f32", "is not a terminator"),
@@ -78,9 +85,10 @@ fn lowers(case: &str, pass: &str, gone: &[&str]) -> Result<(), Failed> {
 
 pub fn trials() -> Vec<Trial> {
     let bodies = INVALID.iter().map(|&(body, complaint)| (body, Some(complaint)));
-    let verifier = bodies.chain(VALID.iter().map(|&body| (body, None))).enumerate().map(|(index, (body, complaint))| {
-        referee_testkit::trial(format!("builtin::verifier#{index}"), &[TOOL], move || verifies(body, complaint))
-    });
+    let verifier =
+        bodies.chain(VALID.iter().map(|&body| (body, None))).enumerate().map(|(index, (body, complaint))| {
+            referee_testkit::trial(format!("builtin::verifier#{index}"), &[TOOL], move || verifies(body, complaint))
+        });
     let passes = LOWERINGS.map(|(case, pass, gone)| {
         referee_testkit::trial(format!("builtin::{case}"), &[TOOL], move || lowers(case, pass, gone))
     });

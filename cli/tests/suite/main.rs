@@ -1,5 +1,6 @@
 //! Tests of the binary, and of the interpreter against real MLIR.
 
+mod builtin;
 mod cases;
 mod fuzzing;
 mod inputs;
@@ -54,6 +55,7 @@ impl Ran {
 
 fn main() {
     let groups = [
+        builtin::trials,
         cases::trials,
         fuzzing::trials,
         inputs::trials,

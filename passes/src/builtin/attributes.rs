@@ -55,3 +55,12 @@ pub fn dialect_attribute(name: &str, body: &str) -> Attribute {
 pub fn dialect_type(name: &str, body: Option<String>) -> Type {
     TypeKind::Dialect(DialectText { name: name.into(), body: body.map(Into::into) }).into()
 }
+
+/// The one number of a splat.
+pub fn splat(constant: &Attribute) -> Option<Attribute> {
+    let AttributeKind::Dense(elements) = constant.kind() else { return None };
+    let bytes = elements.numbers().next().filter(|_| elements.is_splat())?;
+    let (bits, ty) =
+        (bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)), elements.ty().element().clone());
+    Some(if ty.as_float().is_some() { AttributeKind::Float { bits, ty }.into() } else { Attribute::integer(bits, ty) })
+}

@@ -53,6 +53,9 @@ impl Rewriter {
                 self.location.replace(op.location.clone());
                 match (rule(self, &mut op), self.refusal.take()) {
                     (_, Some(reason)) => return Err(VerifyError::new(&op, reason)),
+                    (Some(values), None) if values.len() != op.results.len() => {
+                        return Err(VerifyError::new(&op, "has the wrong number of results"));
+                    }
                     (Some(values), None) => self.replace(&op.results, &values),
                     (None, None) => drop(self.emitted.replace(vec![op])),
                 }

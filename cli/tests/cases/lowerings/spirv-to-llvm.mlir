@@ -67,6 +67,21 @@ spirv.module Logical GLSL450 {
     }
     spirv.ReturnValue %r : si32
   }
+  spirv.func @table(%i: i32) -> si32 "None" {
+    %t = spirv.Constant dense<[[1, -2], [3, 4]]> : tensor<2x2xsi32> : !spirv.array<2 x !spirv.array<2 x si32>>
+    spirv.Switch %i : i32, [default: ^second, 1: ^first]
+  ^first:
+    %a = spirv.CompositeExtract %t[0 : i32, 1 : i32] : !spirv.array<2 x !spirv.array<2 x si32>>
+    spirv.ReturnValue %a : si32
+  ^second:
+    %b = spirv.CompositeExtract %t[1 : i32, 0 : i32] : !spirv.array<2 x !spirv.array<2 x si32>>
+    spirv.ReturnValue %b : si32
+  }
+  spirv.func @scan(%x: i32) -> i32 "None" {
+    spirv.ControlBarrier <Workgroup>, <Workgroup>, <WorkgroupMemory>
+    %r = spirv.GroupIAdd <Workgroup> <ExclusiveScan> %x : i32
+    spirv.ReturnValue %r : i32
+  }
   spirv.func @through_a_global(%x: i32) -> i32 "None" {
     %p = spirv.mlir.addressof @last : !spirv.ptr<i32, Private>
     spirv.Store "Private" %p, %x : i32

@@ -6,7 +6,7 @@ use referee_ir::{Attribute, AttributeKind, Elements, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::{Lowering, types};
-use crate::builtin::attributes::{array, dialect_attribute, integer, of_type, unit};
+use crate::builtin::attributes::{array, dialect_attribute, integer, of_type, splat, unit};
 use crate::builtin::rewrite::{Draft, Rewritten};
 
 /// Stands for an operand in the indices of `llvm.getelementptr`.
@@ -26,12 +26,26 @@ pub fn signless(value: &Attribute, ty: &Type) -> Option<Attribute> {
     match value.kind() {
         AttributeKind::Integer { value, .. } => Some(Attribute::integer(value.clone(), ty.clone())),
         AttributeKind::Float { .. } => Some(value.clone()),
+        AttributeKind::Dense(_) if ty.as_vector().is_none() => signless(&splat(value)?, ty),
         AttributeKind::Dense(elements) => {
             let bytes: Vec<u8> = elements.numbers().flatten().copied().collect();
             Some(AttributeKind::Dense(Elements::new(ty.clone(), &bytes)?).into())
         }
         _ => None,
     }
+}
+
+/// `elements` in `count` equal runs. Each becomes code, so a long array is left.
+fn split(elements: &Elements, count: usize) -> Option<Vec<Attribute>> {
+    const MOST_NUMBERS: usize = 1 << 12;
+    let length =
+        elements.count().checked_div(count).filter(|&length| length > 0 && elements.count() <= MOST_NUMBERS)?;
+    let ty = Type::tensor([Some(length as i64)], elements.ty().element().clone());
+    let numbers: Vec<_> = elements.numbers().cycle().take(length * count).collect();
+    numbers
+        .chunks(length)
+        .map(|run| Some(AttributeKind::Dense(Elements::new(ty.clone(), &run.concat())?).into()))
+        .collect()
 }
 
 impl Lowering<'_> {
@@ -76,8 +90,10 @@ impl Lowering<'_> {
     }
 
     fn constant(&self, value: &Attribute, ty: &Type) -> Option<ValueId> {
-        let Some(items) = value.as_array() else {
-            return Some(self.b.op("llvm.mlir.constant", &[]).with("value", signless(value, ty)?).result(ty));
+        let items = match (value.kind(), LlvmType::of(ty)) {
+            (AttributeKind::Array(items), _) => items.clone(),
+            (AttributeKind::Dense(elements), Some(LlvmType::Array { count, .. })) => split(elements, count as usize)?,
+            _ => return Some(self.b.op("llvm.mlir.constant", &[]).with("value", signless(value, ty)?).result(ty)),
         };
         let parts = items.iter().enumerate().map(|(index, item)| self.constant(item, &part(ty, index)?));
         self.construct(&parts.collect::<Option<Vec<_>>>()?, ty)

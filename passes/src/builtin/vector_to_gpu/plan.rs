@@ -1,9 +1,10 @@
 //! Works backwards from each write, to find the vectors that can be matrices and the form that each must take.
 
-use referee_ir::{Attribute, AttributeKind, Module, OpId, Operation, Signedness, Type, TypeKind, ValueId};
+use referee_ir::{Module, OpId, Operation, Signedness, Type, TypeKind, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Form, Recipe, Role, Tile};
+use crate::builtin::attributes::splat;
 use crate::builtin::transfer::{Transfer, masked_operations};
 
 /// A vector in one form.
@@ -210,13 +211,4 @@ impl<'m> Planner<'m> {
         }
         Some(TypeKind::Integer { width: 8, signedness }.into())
     }
-}
-
-/// The one number of a splat.
-fn splat(constant: &Attribute) -> Option<Attribute> {
-    let AttributeKind::Dense(elements) = constant.kind() else { return None };
-    let bytes = elements.numbers().next().filter(|_| elements.is_splat())?;
-    let (bits, ty) =
-        (bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte)), elements.ty().element().clone());
-    Some(if ty.as_float().is_some() { AttributeKind::Float { bits, ty }.into() } else { Attribute::integer(bits, ty) })
 }
