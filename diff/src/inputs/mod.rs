@@ -165,7 +165,7 @@ pub(crate) fn opaque_words(scalars: &[ScalarType], count: usize, random: &mut Rn
     Numbers::default().fill(scalars, count, style, random)
 }
 
-/// A value for opaque code to return. It is shaped like the first of `arguments` that its type allows.
+/// A value for opaque code to return. Mostly it is shaped like the first of `arguments` that its type allows.
 pub(crate) fn opaque_datum(port: &Port, arguments: &[referee_interp::Shape], random: &mut Rng) -> Datum {
     const OPEN_SIZE: usize = 4;
     let shape = port.shape.as_ref().map_or([OPEN_SIZE][..].into(), |shape| {
@@ -175,7 +175,7 @@ pub(crate) fn opaque_datum(port: &Port, arguments: &[referee_interp::Shape], ran
         let agrees = |(size, &given): (&Option<i64>, &usize)| size.is_none_or(|size| size == given as i64);
         port.shape.as_ref().is_some_and(|sizes| sizes.len() == given.len() && sizes.iter().zip(*given).all(agrees))
     };
-    let shape = arguments.iter().find(fits).cloned().unwrap_or(shape);
+    let shape = arguments.iter().find(fits).filter(|_| random.u32(..4) > 0).cloned().unwrap_or(shape);
     let mut datum = Datum { placement: dense_placement(port, &shape), shape, words: Words::new() };
     datum.words = opaque_words(&port.scalars, datum.shape.iter().product(), random);
     datum
