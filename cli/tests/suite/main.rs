@@ -5,6 +5,7 @@ mod cases;
 mod fuzzing;
 mod inputs;
 mod limits;
+mod planted;
 mod printing;
 mod scalar_ops;
 mod spirv;
@@ -60,6 +61,7 @@ fn main() {
         fuzzing::trials,
         inputs::trials,
         limits::trials,
+        planted::trials,
         printing::trials,
         scalar_ops::trials,
         spirv::trials,
