@@ -10,6 +10,7 @@ use super::tokens;
 use crate::decode::Decoder;
 use crate::exec::{Member, Slot, WARP_SIZE};
 use crate::fault::{OrMalformed, well_formed};
+use crate::memory::check_alignment;
 use crate::scalar::{FloatOp, Kernel};
 use crate::table::{OpDef, op};
 use crate::{Fault, Result, ScalarType, Undefined, Word};
@@ -21,7 +22,7 @@ pub const RECIPROCAL: &str = "The result may be off by one unit in the last plac
 pub static OPS: &[OpDef] = &[
     op("nvgpu.mma.sync", "Gives A * B + C, each lane holding the elements that PTX assigns it. Integers are signed, and wrap.", mma_sync).undefined(WHOLE_WARP).latitude(OPEN_SUM),
     op("nvgpu.ldmatrix", "Reads tiles of 8 rows of 16 bytes; lane `8t + r` points to row `r` of tile `t`.", ldmatrix).undefined(BAD_ROWS),
-    op("nvgpu.device_async_copy", "Starts a copy, padded with zeros. Until it is waited for, the target is uninitialised.", async_copy).undefined("If it leaves an allocation, or reads more than it writes."),
+    op("nvgpu.device_async_copy", "Starts a copy, padded with zeros. Until it is waited for, the target is uninitialised.", async_copy).undefined("If it leaves an allocation, is not aligned to its size, or reads more than it writes."),
     op("nvgpu.device_async_create_group", "Makes a group of the thread's copies that are in none yet.", commit_copies),
     op("nvgpu.device_async_wait", "Finishes the thread's groups of copies, but for the newest `numGroups`.", |d, op| await_copies(d, op, "numGroups")),
     op("nvgpu.rcp", "Gives 1 / x, with subnormal numbers taken as zero.", reciprocal).latitude(RECIPROCAL),
@@ -121,7 +122,7 @@ fn ldmatrix(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 /// Starts a copy of `size` bytes. If `read` is given, only so many units of so many bits come from the source.
 pub fn start_copy(d: &mut Decoder, [target, source]: [Locate; 2], size: u64, read: Option<(Slot, u32)>) -> Result<()> {
-    well_formed(size <= 16, "a copy of at most 16 bytes")?;
+    well_formed(matches!(size, 4 | 8 | 16), "a copy of 4, 8 or 16 bytes")?;
     d.emit(move |machine, frame| {
         let length = match read {
             Some((count, bits)) => frame.word(count).require("the length")?.saturating_mul(bits.into()) / 8,
@@ -133,11 +134,13 @@ pub fn start_copy(d: &mut Decoder, [target, source]: [Locate; 2], size: u64, rea
         let mut bytes = vec![Word::ZERO; size as usize];
         if length > 0 {
             let from = source(frame)?;
+            check_alignment(from, size)?;
             for (offset, byte) in (0..length).zip(&mut bytes) {
                 *byte = machine.memory.load_word(from.wrapping_add(offset), 8)?;
             }
         }
-        machine.start_copy(target(frame)?, bytes)
+        let to = target(frame)?;
+        check_alignment(to, size).and_then(|()| machine.start_copy(to, bytes))
     })
 }
 

@@ -63,7 +63,7 @@ pub static OPS: &[OpDef] = &[
     op("nvvm.wmma.load", "Reads a tile into registers, in an arrangement that is not specified.", matrices::wmma_load).undefined(BAD_TILE),
     op("nvvm.wmma.store", "Writes a tile from registers.", matrices::wmma_store).undefined(BAD_TILE),
     op("nvvm.wmma.mma", "Gives A * B + C. Integers wrap.", matrices::wmma).undefined(WHOLE_WARP).latitude(OPEN_SUM),
-    op("nvvm.cp.async.shared.global", "Starts a copy, padded with zeros. Until it is waited for, the target is uninitialised.", async_copy).undefined("If it leaves an allocation, or reads more than it writes."),
+    op("nvvm.cp.async.shared.global", "Starts a copy, padded with zeros. Until it is waited for, the target is uninitialised.", async_copy).undefined("If it leaves an allocation, is not aligned to its size, or reads more than it writes."),
     op("nvvm.cp.async.commit.group", "Makes a group of the thread's copies that are in none yet.", nvgpu::commit_copies),
     op("nvvm.cp.async.wait.group", "Finishes the thread's groups of copies, but for the newest `n`.", |d, op| nvgpu::await_copies(d, op, "n")),
     hint("nvvm.prefetch", "Names memory that will be accessed soon."),
