@@ -198,7 +198,8 @@ fn check_entry(versions: &[Version], function: SymbolId, settings: &Settings) ->
         settings.semantics.clone(),
     ) {
         _ if links.len() == 1 => plain(Verdict::Unchanged, "")?,
-        Ok(interface) => {
+        Ok(mut interface) => {
+            links.iter().for_each(|link| interface.require_same_globals(&link.version.program, link.symbol));
             check_function(symbol.name, &mut Chain::new(links, &interface, &Variants::default()), settings)?
         }
         Err(fault) => plain(Verdict::Unchecked, &fault.to_string())?,

@@ -93,6 +93,21 @@ impl Interface {
         })
     }
 
+    /// A public global serves as an input only if `program`, a stage, lays it out as the original does.
+    pub fn require_same_globals(&mut self, program: &Program, function: SymbolId) {
+        let extent = |port: &Port| {
+            let count = port.shape.iter().flatten().flatten().product::<i64>() as u64;
+            (count * port.element.size, count * port.element.words as u64)
+        };
+        self.public_globals.retain(|&at| {
+            let (name, port) = &self.globals[at];
+            let global =
+                program.symbols.resolve(function, std::slice::from_ref(name)).map(|id| program.symbols.get(id).op);
+            let ty = global.and_then(|op| op.attribute("type").or(op.attribute("global_type"))?.as_type());
+            ty.and_then(|ty| Port::new(ty, program.options.vscale).ok()).is_some_and(|own| extent(&own) == extent(port))
+        });
+    }
+
     /// How a kernel is launched under this seed; empty for any other function.
     pub fn describe_launch(&self, seed: u64) -> String {
         self.kernel.as_ref().map(|kernel| kernel.describe(seed, !self.results.is_empty())).unwrap_or_default()
@@ -186,19 +201,14 @@ impl<'p> Runner<'p> {
         machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed));
 
         let mut exposed = Vec::new();
-        for (symbol, (name, port)) in
-            self.interface.public_globals.iter().map(|&at| (self.globals[at], &self.interface.globals[at]))
+        for (symbol, port) in self
+            .interface
+            .public_globals
+            .iter()
+            .filter_map(|&at| Some((self.globals[at]?, &self.interface.globals[at].1)))
         {
             let sizes: Vec<_> = port.shape.iter().flatten().flatten().copied().collect();
-            let view = View::contiguous(symbol.map_or(Ok(0), |symbol| machine.global(symbol))?, &sizes);
-            if machine
-                .memory
-                .allocation(view.aligned)
-                .is_none_or(|it| it.size != view.element_count() * port.element.size)
-            {
-                return Err(Fault::unsupported(format_args!("the public global `@{name}`, which a pass has changed")));
-            }
-            exposed.push((port.clone(), view));
+            exposed.push((port.clone(), View::contiguous(machine.global(symbol)?, &sizes)));
         }
         for (view, port, words) in
             machine.host::<Recorder>().map(|recorder| recorder.expose(exposed)).unwrap_or_default()

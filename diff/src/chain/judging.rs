@@ -1,0 +1,122 @@
+//! Judges one stage on one input, under the latitude of its source.
+
+use referee_interp::{Options, Result, ScalarType, Word};
+
+use super::{Case, Chain, EXPLORING_RUNS, RUN_OVERHEAD};
+use crate::grants::Grants;
+use crate::outcome::Outcome;
+use crate::refinement::{Comparison, Judgement};
+use crate::report::SetAside;
+use crate::runner::Runner;
+use crate::search::Mismatch;
+
+impl Chain<'_> {
+    /// Compares a stage with the original and, in what that leaves undefined, with the stage before.
+    pub(super) fn judge_stage(
+        &mut self,
+        case: &mut Case,
+        stage: usize,
+        target: &Result<Outcome>,
+        previous: Option<(usize, &Outcome)>,
+    ) -> std::result::Result<Option<Mismatch>, SetAside> {
+        let (original, mut grants) = (case.original, self.stages[stage].link.version.grants);
+        let mut judgement = self.judge(case, (0, original), None, grants, target);
+        if let (Judgement::Refines, Some(previous)) = (&judgement, previous)
+            && !original.is_fully_defined()
+        {
+            judgement = self.judge(case, previous, Some(original), grants, target);
+        }
+        let difference = match judgement {
+            Judgement::Refines => return Ok(None),
+            Judgement::Unspecified => return Err(SetAside::Unspecified),
+            Judgement::Differs(difference) => difference,
+        };
+        if grants.bounds_sizes && self.stages[stage].runner.as_ref().is_some_and(Runner::has_exceeded_bound) {
+            return Err(SetAside::PromisedSize);
+        }
+        let is_narrow =
+            |runner: &Runner| runner.bridge.parameters.narrows_index() || runner.bridge.results.narrows_index();
+        grants.index_width =
+            grants.index_width.or(self.stages[stage].runner.as_ref().is_some_and(is_narrow).then_some(32));
+        if grants.index_width.is_some_and(|width| {
+            self.depends_on_index_width(case, width) || previous.is_some_and(|_| !original.is_fully_defined())
+        }) {
+            return Err(SetAside::IndexWidth);
+        }
+        Ok(Some(Mismatch {
+            stage,
+            subject: difference.subject,
+            text: difference.text,
+            fault: target.as_ref().err().cloned(),
+            used_seed: original.used_seed,
+        }))
+    }
+
+    fn judge(
+        &mut self,
+        case: &mut Case,
+        (stage, source): (usize, &Outcome),
+        settled_by: Option<&Outcome>,
+        grants: Grants,
+        target: &Result<Outcome>,
+    ) -> Judgement {
+        let compare = |variants: &[Outcome]| match target {
+            Ok(target) => Comparison { source, variants, settled_by }.judge(target),
+            Err(fault) => Judgement::Differs(crate::refinement::Difference {
+                subject: None,
+                text: format!("the source is defined, but the target ends in {fault}"),
+            }),
+        };
+        let mut judgement = compare(&[]);
+        for runs in EXPLORING_RUNS {
+            if matches!(judgement, Judgement::Refines) {
+                break;
+            }
+            // A source that one of its own choices makes undefined promises nothing.
+            judgement = self.explore(case, stage, grants, runs).map_or(Judgement::Unspecified, compare);
+        }
+        judgement
+    }
+
+    /// The outcomes of the first `runs` exploring runs of `stage`; `None` if one of them fails.
+    fn explore<'c>(&mut self, case: &'c mut Case, stage: usize, grants: Grants, runs: u32) -> Option<&'c [Outcome]> {
+        let at = case.explored.iter().position(|(key, _)| *key == (stage, grants)).unwrap_or_else(|| {
+            case.explored.push(((stage, grants), Some(Vec::new())));
+            case.explored.len() - 1
+        });
+        let options =
+            Options { explore: true, freedom: grants.freedom, ..self.stages[stage].link.version.program.options };
+        let outcomes = &mut case.explored[at].1;
+        while let Some(known) = outcomes.as_mut().filter(|known| known.len() < runs as usize) {
+            let runner = self.variant(stage, options)?;
+            let outcome = runner.run(case.input, Some(case.original), case.limits, known.len() as u32);
+            // An exploring run is several times slower than a usual one.
+            self.work += RUN_OVERHEAD + 8 * runner.steps_taken();
+            match outcome {
+                Ok(outcome) => known.push(outcome),
+                Err(_) => *outcomes = None,
+            }
+        }
+        outcomes.as_deref()
+    }
+
+    fn depends_on_index_width(&mut self, case: &Case, width: u32) -> bool {
+        let overflows = |(port, datum): (&crate::Port, &crate::Datum)| {
+            let is_long = |word: Word| word.signed(width) != word.signed(64);
+            port.scalars_in(datum.words.len())
+                .any(|(scalar, start)| scalar == ScalarType::Index && is_long(datum.words[start]))
+        };
+        if self.interface.signature.parameters.iter().zip(&case.input.data).any(overflows) {
+            return true;
+        }
+        let options = Options { index_width: width, ..self.stages[0].link.version.program.options };
+        let narrow = self.variant(0, options).map(|runner| runner.run(case.input, None, case.limits, 0));
+        let refines = |narrow: Outcome| {
+            matches!(
+                Comparison { source: case.original, variants: &[], settled_by: None }.judge(&narrow),
+                Judgement::Refines
+            )
+        };
+        !narrow.is_some_and(|narrow| narrow.is_ok_and(refines))
+    }
+}
