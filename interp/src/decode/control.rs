@@ -196,8 +196,7 @@ impl<'p> Decoder<'p> {
         let yielded = region.blocks.last().and_then(Block::terminator).or_malformed("a terminator")?;
         self.separately(|decoder| {
             let arguments = decoder.define_all(&entry.arguments)?;
-            let results =
-                yielded.operands.iter().map(|&value| decoder.fresh(decoder.ty(value))).collect::<Result<Vec<_>>>()?;
+            let results = decoder.fresh_like(&yielded.operands)?;
             decoder.inline(region, &arguments, &results).map(|()| (arguments, results))
         })
     }

@@ -152,6 +152,15 @@ impl<'p> Decoder<'p> {
         values.iter().map(|&value| self.place(value)).collect()
     }
 
+    /// A new place for each of `values`, bound to none of them.
+    pub fn fresh_like(&mut self, values: &[ValueId]) -> Result<Vec<Place>> {
+        values.iter().map(|&value| self.fresh(self.ty(value))).collect()
+    }
+
+    pub fn slots(&self, values: &[ValueId]) -> Result<Vec<Slot>> {
+        values.iter().map(|&value| self.slot(value)).collect()
+    }
+
     pub fn slot(&self, value: ValueId) -> Result<Slot> {
         self.place(value)?.slot()
     }

@@ -5,7 +5,7 @@ use referee_ir::{Operation, Type, TypeKind, ValueId};
 use super::cf::unreachable;
 use super::scalar_ops::{same_words, uniform};
 use crate::decode::Decoder;
-use crate::exec::{Place, Slot};
+use crate::exec::Place;
 use crate::table::{OpDef, declaration, op};
 use crate::{Fault, Layout, Result, ScalarType, View, Word};
 
@@ -129,7 +129,7 @@ fn bare_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 /// Both sides hold the same scalars in the same order, up to the width of `index`.
 fn scalar_by_scalar(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let sources = op.operands.iter().map(|&value| d.slot(value)).collect::<Result<Vec<Slot>>>()?;
+    let sources = d.slots(&op.operands)?;
     let layouts = |values: &[ValueId]| values.iter().map(|&value| d.layout(d.ty(value))).collect::<Result<Vec<_>>>();
     let (from, to) = (layouts(&op.operands)?, layouts(&op.results)?);
     let words = |layouts: &[Layout]| layouts.iter().map(|layout| layout.words).sum::<usize>();

@@ -6,7 +6,7 @@ use crate::decode::Decoder;
 use crate::exec::Instr;
 use crate::fault::{OrMalformed, well_formed};
 use crate::table::{OpDef, op};
-use crate::{Cause, Layout, Result, Undefined, constant_words};
+use crate::{Cause, Fault, Layout, Result, Undefined, constant_words};
 
 pub const UNDEFINED_CONDITION: &str = "If the value that decides is poison or uninitialised.";
 
@@ -56,12 +56,17 @@ pub fn switch<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     Ok(())
 }
 
-fn assert(d: &mut Decoder, op: &Operation) -> Result<()> {
+/// Ends the run with `fault` unless operand 0 is true.
+pub fn fail_unless(d: &mut Decoder, op: &Operation, fault: Fault) -> Result<()> {
     let (condition, holds) = (d.word_operand(op, 0)?, d.label());
     d.branch(condition, true, holds);
-    d.push(Instr::Fail(Cause::AssertionFailed(op.string("msg").unwrap_or_default().into()).into()));
+    d.push(Instr::Fail(fault));
     d.mark(holds);
     Ok(())
+}
+
+fn assert(d: &mut Decoder, op: &Operation) -> Result<()> {
+    fail_unless(d, op, Cause::AssertionFailed(op.string("msg").unwrap_or_default().into()).into())
 }
 
 pub fn unreachable(d: &mut Decoder, _: &Operation) -> Result<()> {

@@ -43,6 +43,29 @@ impl Combiner {
         })
     }
 
+    /// The kind that `vector` and `gpu` both call `name`.
+    pub fn from_name(name: &str, scalar: ScalarType) -> Option<Combiner> {
+        let is_float = matches!(scalar, ScalarType::Float(_));
+        Some(match name {
+            "add" if is_float => Combiner::Float(FloatOp::Add),
+            "mul" if is_float => Combiner::Float(FloatOp::Mul),
+            "add" => Combiner::Int(IntOp::Add),
+            "mul" => Combiner::Int(IntOp::Mul),
+            "and" => Combiner::Int(IntOp::And),
+            "or" => Combiner::Int(IntOp::Or),
+            "xor" => Combiner::Int(IntOp::Xor),
+            "minui" => Combiner::Int(IntOp::MinU),
+            "minsi" => Combiner::Int(IntOp::MinS),
+            "maxui" => Combiner::Int(IntOp::MaxU),
+            "maxsi" => Combiner::Int(IntOp::MaxS),
+            "minnumf" => Combiner::Float(FloatOp::MinNum),
+            "maxnumf" => Combiner::Float(FloatOp::MaxNum),
+            "minimumf" => Combiner::Float(FloatOp::Minimum),
+            "maximumf" => Combiner::Float(FloatOp::Maximum),
+            _ => return None,
+        })
+    }
+
     fn mismatch(self, scalar: ScalarType) -> Fault {
         Fault::malformed(format_args!("{self:?} cannot combine values of {scalar:?}"))
     }

@@ -16,6 +16,7 @@ mod linalg;
 mod llvm;
 mod math;
 mod memref;
+mod pointer_access;
 mod scalar_ops;
 mod scf;
 pub(crate) mod spirv;

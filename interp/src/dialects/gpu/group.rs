@@ -6,30 +6,13 @@ use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::exec::{Frame, Member, Scope, Slot};
 use crate::fault::{OrMalformed, check_equal};
-use crate::scalar::{FloatOp, Freedom, IntOp, Kernel};
+use crate::scalar::{Freedom, Kernel};
 use crate::{Fault, Machine, Result, ScalarType, Word, Words};
 
 /// The combiner that `gpu` calls `name`. Up to MLIR 17, `min` and `max` served every type.
 fn combiner(name: &str, scalar: ScalarType) -> Result<Combiner> {
-    let is_float = matches!(scalar, ScalarType::Float(_));
-    Ok(match name {
-        "add" if is_float => Combiner::Float(FloatOp::Add),
-        "mul" if is_float => Combiner::Float(FloatOp::Mul),
-        "add" => Combiner::Int(IntOp::Add),
-        "mul" => Combiner::Int(IntOp::Mul),
-        "and" => Combiner::Int(IntOp::And),
-        "or" => Combiner::Int(IntOp::Or),
-        "xor" => Combiner::Int(IntOp::Xor),
-        "minui" => Combiner::Int(IntOp::MinU),
-        "minsi" => Combiner::Int(IntOp::MinS),
-        "maxui" => Combiner::Int(IntOp::MaxU),
-        "maxsi" => Combiner::Int(IntOp::MaxS),
-        "minnumf" => Combiner::Float(FloatOp::MinNum),
-        "maxnumf" => Combiner::Float(FloatOp::MaxNum),
-        "minimumf" => Combiner::Float(FloatOp::Minimum),
-        "maximumf" => Combiner::Float(FloatOp::Maximum),
-        _ => return Err(Fault::unsupported(format_args!("the reduction `{name}`, whose signedness is not stated"))),
-    })
+    Combiner::from_name(name, scalar)
+        .ok_or_else(|| Fault::unsupported(format_args!("the reduction `{name}`, whose signedness is not stated")))
 }
 
 fn named_kernel(d: &Decoder, op: &Operation) -> Result<Kernel> {

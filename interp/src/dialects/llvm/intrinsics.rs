@@ -4,6 +4,7 @@ use referee_ir::Operation;
 use referee_ir::float::{Magnitude, Real, Rounding};
 
 use crate::decode::Decoder;
+use crate::dialects::cf;
 use crate::dialects::math::approximate;
 use crate::dialects::scalar_ops::{self as shared, EITHER_ZERO, FASTMATH, OUT_OF_RANGE, int, math, same_words};
 use crate::exec::Instr;
@@ -123,7 +124,7 @@ fn order(d: &mut Decoder, op: &Operation, signed: bool) -> Result<()> {
 /// The result is a struct of two members, which `kernels` compute from the operands.
 pub fn pair(d: &mut Decoder, op: &Operation, kernels: [Kernel; 2]) -> Result<()> {
     let (layout, out) = (d.layout(d.result_type(op, 0)?)?, d.result(op, 0)?);
-    let operands = op.operands.iter().map(|&operand| d.slot(operand)).collect::<Result<Vec<_>>>()?;
+    let operands = d.slots(&op.operands)?;
     kernels.into_iter().enumerate().try_for_each(|(index, kernel)| {
         let (first, _, member) = layout.member(index).or_malformed("a struct of two members")?;
         d.apply(kernel, &operands, out.part(first, member.words)?)
@@ -185,11 +186,7 @@ fn rounding_mode(op: &Operation) -> Result<Rounding> {
 }
 
 fn assume(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let (condition, holds) = (d.word_operand(op, 0)?, d.label());
-    d.branch(condition, true, holds);
-    d.push(Instr::Fail(Undefined::Rule("an assumption is false").into()));
-    d.mark(holds);
-    Ok(())
+    cf::fail_unless(d, op, Undefined::Rule("an assumption is false").into())
 }
 
 fn trap(d: &mut Decoder, _: &Operation) -> Result<()> {

@@ -6,10 +6,10 @@ use referee_ir::{Operation, Type};
 use super::atomics;
 use crate::decode::Decoder;
 use crate::dialects::func;
+use crate::dialects::pointer_access::Access;
 use crate::dialects::scalar_ops::same_words;
-use crate::exec::{Address, Instr, Operands, Slot};
+use crate::exec::{Address, Instr, Slot};
 use crate::fault::{OrMalformed, well_formed};
-use crate::memory::check_alignment;
 use crate::scalar::{IntFlags, IntFn, IntOp, Kernel};
 use crate::table::{OpDef, declaration, hint, op};
 use crate::{Fault, Layout, LayoutKind, Memory, Result, Storage, Undefined, Word};
@@ -135,45 +135,16 @@ fn element_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
     Ok(())
 }
 
-/// Runs `access` as an atomic one if `op` has an ordering.
-fn ordered(is_atomic: bool, memory: &mut Memory, access: impl FnOnce(&mut Memory) -> Result<()>) -> Result<()> {
-    if is_atomic { memory.atomically(access) } else { access(memory) }
-}
-
 fn load(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, layout, out) = (d.word_operand(op, 0)?, d.layout(d.result_type(op, 0)?)?, d.result(op, 0)?);
     let (align, is_atomic) = (alignment(op, layout.access_align()), op.flag("ordering"));
-    if let (Some(scalar), 1, false, Ok(align)) = (layout.as_scalar(), out.len, is_atomic, align.try_into()) {
-        d.push(Instr::Load {
-            operands: Operands { a: pointer.start, b: 0, out: out.start },
-            width: scalar.width(),
-            align,
-        });
-        return Ok(());
-    }
-    d.emit(move |machine, frame| {
-        let address = frame.word(pointer).require("the address")?;
-        ordered(is_atomic, &mut machine.memory, |memory| memory.load(address, &layout, &mut frame[out]))?;
-        check_alignment(address, align)
-    })
+    Access { pointer, layout, align, is_atomic }.load(d, out)
 }
 
 fn store(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (value, pointer, layout) = (d.operand(op, 0)?, d.word_operand(op, 1)?, d.layout(d.operand_type(op, 0)?)?);
     let (align, is_atomic) = (alignment(op, layout.access_align()), op.flag("ordering"));
-    if let (Some(scalar), 1, false, Ok(align)) = (layout.as_scalar(), value.len, is_atomic, align.try_into()) {
-        d.push(Instr::Store {
-            operands: Operands { a: pointer.start, b: value.start, out: 0 },
-            width: scalar.width(),
-            align,
-        });
-        return Ok(());
-    }
-    d.emit(move |machine, frame| {
-        let address = frame.word(pointer).require("the address")?;
-        ordered(is_atomic, &mut machine.memory, |memory| memory.store(address, &layout, &frame[value]))?;
-        check_alignment(address, align)
-    })
+    Access { pointer, layout, align, is_atomic }.store(d, value)
 }
 
 /// The number of bytes: the attribute `len`, or else operand 2.

@@ -126,7 +126,8 @@ impl Slice {
     }
 }
 
-fn slice_operands<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<SliceSlots> {
+/// The offsets, sizes and strides that follow the source, as in `memref.subview` and `tensor.extract_slice`.
+pub fn slice_operands<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<SliceSlots> {
     let [_, offsets, sizes, strides] = d.groups(op)?;
     SliceSlots::new(d, op, [offsets, sizes, strides], d.result_type(op, 0)?)
 }

@@ -36,7 +36,7 @@ pub static OPS: &[OpDef] = &[
 
 /// New places that hold `initial` for now.
 fn carry(d: &mut Decoder, initial: &[ValueId]) -> Result<Vec<Place>> {
-    let carried = initial.iter().map(|&value| d.fresh(d.ty(value))).collect::<Result<Vec<_>>>()?;
+    let carried = d.fresh_like(initial)?;
     d.pass(initial, &carried).map(|()| carried)
 }
 

@@ -6,6 +6,7 @@ use referee_ir::{Block, Operation, ValueId};
 
 use crate::decode::Decoder;
 use crate::dialects::memref::allocation::NewBuffer;
+use crate::dialects::memref::views::slice_operands;
 use crate::dialects::tensor::operands::TensorResult;
 use crate::dialects::tensor::slices;
 use crate::exec::{Place, Slot};
@@ -49,7 +50,7 @@ impl SharedOutput {
     /// Once bufferized, a slice that one iteration takes may show what another inserts. That is no fault of the
     /// tensor program, but its result is then left open, so only exploring runs watch for it.
     fn note_read<'p>(&self, d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
-        let (slice, buffer, element) = (slices::extracted(d, op)?, self.buffer, self.element.clone());
+        let (slice, buffer, element) = (slice_operands(d, op)?, self.buffer, self.element.clone());
         d.emit(move |machine, frame| {
             slice.view(frame, &frame.view(buffer)?)?.load_all(&mut machine.memory, &element).map(drop)
         })

@@ -45,7 +45,7 @@ fn construct(d: &mut Decoder, op: &Operation) -> Result<()> {
     let out = if is_cooperative(ty) {
         d.splat(d.word_operand(op, 0)?, d.layout(ty)?.words)?
     } else {
-        concatenate(d, op.operands.iter().map(|&value| d.slot(value)).collect::<Result<_>>()?)?
+        concatenate(d, d.slots(&op.operands)?)?
     };
     d.alias(op, 0, out)
 }

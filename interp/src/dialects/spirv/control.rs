@@ -4,8 +4,7 @@ use referee_ir::Operation;
 
 use crate::decode::Decoder;
 use crate::dialects::cf::{self, UNDEFINED_CONDITION};
-use crate::dialects::func;
-use crate::exec::Instr;
+use crate::dialects::{func, scf};
 use crate::table::{OpDef, declaration, op, yielding};
 use crate::{Result, Undefined, Word, runtime};
 
@@ -24,24 +23,15 @@ pub static OPS: &[OpDef] = &[
     op("spirv.Unreachable", "Marks a point that no run reaches.", cf::unreachable).undefined("Always."),
     op("spirv.KHR.AssumeTrue", "Promises that a condition holds.", assume).undefined("If it does not."),
     op("spirv.CL.printf", "Prints as C's `printf` does, and gives zero.", printf),
-    op("spirv.mlir.selection", "Runs blocks that branch apart and meet again.", region),
-    op("spirv.mlir.loop", "Runs blocks that may branch back to their header.", region),
+    op("spirv.mlir.selection", "Runs blocks that branch apart and meet again.", scf::execute_region),
+    op("spirv.mlir.loop", "Runs blocks that may branch back to their header.", scf::execute_region),
     yielding("spirv.mlir.merge", "Leaves a selection or a loop with its results."),
-    op("spirv.SpecConstantOperation", "Gives the result of one operation on constants.", region),
+    op("spirv.SpecConstantOperation", "Gives the result of one operation on constants.", scf::execute_region),
     yielding("spirv.mlir.yield", "Gives the value of a `spirv.SpecConstantOperation`."),
 ];
 
-fn region<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
-    let results = d.define_all(&op.results)?;
-    d.inline(d.region(op, 0)?, &[], &results)
-}
-
 fn assume(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let (condition, holds) = (d.word_operand(op, 0)?, d.label());
-    d.branch(condition, true, holds);
-    d.push(Instr::Fail(Undefined::Rule("an assumption does not hold").into()));
-    d.mark(holds);
-    Ok(())
+    cf::fail_unless(d, op, Undefined::Rule("an assumption does not hold").into())
 }
 
 fn printf(d: &mut Decoder, op: &Operation) -> Result<()> {

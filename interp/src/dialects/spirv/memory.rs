@@ -6,9 +6,10 @@ use referee_ir::{Operation, Type, ValueId};
 use super::lanes::{operand_width, result_scalar};
 use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
-use crate::exec::{Instr, Operands, Slot};
+use crate::dialects::pointer_access::Access;
+use crate::exec::Slot;
 use crate::fault::{OrMalformed, well_formed};
-use crate::memory::{check_alignment, same_zone};
+use crate::memory::same_zone;
 use crate::scalar::{FloatOp, IntOp, Kernel};
 use crate::table::{OpDef, hint, op};
 use crate::{Fault, Layout, LayoutKind, Result, ScalarType, Storage, Word};
@@ -128,31 +129,12 @@ fn alignment(op: &Operation) -> u32 {
 fn load(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, layout, align) = (d.word_operand(op, 0)?, d.layout(d.result_type(op, 0)?)?, alignment(op));
     let out = d.result(op, 0)?;
-    if let (Some(scalar), 1) = (layout.as_scalar(), out.len) {
-        let operands = Operands { a: pointer.start, b: 0, out: out.start };
-        d.push(Instr::Load { operands, width: scalar.width(), align });
-        return Ok(());
-    }
-    d.emit(move |machine, frame| {
-        let address = frame.word(pointer).require("the address")?;
-        machine.memory.load(address, &layout, &mut frame[out])?;
-        check_alignment(address, align.into())
-    })
+    Access { pointer, layout, align: align.into(), is_atomic: false }.load(d, out)
 }
 
 fn store(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, value, layout) = (d.word_operand(op, 0)?, d.operand(op, 1)?, d.layout(d.operand_type(op, 1)?)?);
-    let align = alignment(op);
-    if let (Some(scalar), 1) = (layout.as_scalar(), value.len) {
-        let operands = Operands { a: pointer.start, b: value.start, out: 0 };
-        d.push(Instr::Store { operands, width: scalar.width(), align });
-        return Ok(());
-    }
-    d.emit(move |machine, frame| {
-        let address = frame.word(pointer).require("the address")?;
-        machine.memory.store(address, &layout, &frame[value])?;
-        check_alignment(address, align.into())
-    })
+    Access { pointer, layout, align: alignment(op).into(), is_atomic: false }.store(d, value)
 }
 
 fn copy(d: &mut Decoder, op: &Operation) -> Result<()> {

@@ -36,7 +36,7 @@ pub fn splat(d: &mut Decoder, op: &Operation) -> Result<()> {
 }
 
 pub fn from_elements(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let elements = op.operands.iter().map(|&value| d.slot(value)).collect::<Result<Vec<_>>>()?;
+    let elements = d.slots(&op.operands)?;
     let (ty, result) = (d.result_type(op, 0)?, TensorResult::of(d, op)?);
     let shape = checked_shape(&ty.static_shape().or_malformed("a static shape")?)?;
     well_formed(

@@ -5,15 +5,9 @@ use referee_ir::Operation;
 use super::elements::Generator;
 use super::operands::{TensorResult, checked_shape};
 use crate::decode::Decoder;
-use crate::dialects::memref::views::SliceSlots;
+use crate::dialects::memref::views::{SliceSlots, slice_operands};
 use crate::fault::{OrMalformed, check_each, check_size, well_formed};
 use crate::{Indices, Result, Tensor, View, Word};
-
-/// The slice that `tensor.extract_slice` takes.
-pub fn extracted<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<SliceSlots> {
-    let [_, offsets, sizes, strides] = d.groups(op)?;
-    SliceSlots::new(d, op, [offsets, sizes, strides], d.result_type(op, 0)?)
-}
 
 /// The slice that `tensor.insert_slice` or `tensor.parallel_insert_slice` replaces.
 pub fn inserted<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<SliceSlots> {
@@ -23,7 +17,7 @@ pub fn inserted<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<SliceSlots
 }
 
 pub fn extract<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
-    let (source, slice, result) = (d.tensor_operand(op, 0)?, extracted(d, op)?, TensorResult::of(d, op)?);
+    let (source, slice, result) = (d.tensor_operand(op, 0)?, slice_operands(d, op)?, TensorResult::of(d, op)?);
     d.emit(move |machine, frame| {
         let source = frame.tensor(source)?;
         let window = slice.view(frame, &source.window())?;

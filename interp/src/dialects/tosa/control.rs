@@ -22,7 +22,7 @@ fn condition(d: &mut Decoder, place: Place) -> Result<Slot> {
 
 /// New places that hold what `sources` do, one for each of `op`'s operands from `first` on.
 fn copies(d: &mut Decoder, op: &Operation, first: usize, sources: &[Place]) -> Result<Vec<Place>> {
-    let places = op.operands[first..].iter().map(|&value| d.fresh(d.ty(value))).collect::<Result<Vec<_>>>()?;
+    let places = d.fresh_like(&op.operands[first..])?;
     d.transfer(sources, &places).map(|()| places)
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use referee_ir::Operation;
 
 use super::element::{Element, Int, checked, exact, on_words, require};
-use super::operands::{Input, all_sizes, emit, emit_variadic, entries, read, tabulate, zero_point};
+use super::operands::{Input, emit, emit_variadic, entries, read, tabulate, zero_point};
 use crate::decode::Decoder;
 use crate::fault::{OrMalformed, check_equal, well_formed};
 use crate::scalar::{FloatOp, FloatPredicate, Freedom, IntFn, IntOp, Kernel, MathFn};
@@ -15,7 +15,7 @@ use crate::{Machine, Result, Tensor, Undefined, Word};
 pub fn broadcast(machine: &mut Machine, kernel: &Kernel, operands: &[Arc<Tensor>]) -> Result<Tensor> {
     let mut sizes = vec![1; operands.iter().map(|operand| operand.shape.len()).max().unwrap_or(0)];
     for operand in operands {
-        for (size, own) in sizes.iter_mut().rev().zip(all_sizes(operand).into_iter().rev()) {
+        for (size, own) in sizes.iter_mut().rev().zip(operand.sizes().into_iter().rev()) {
             match *size {
                 1 => *size = own,
                 size if own != 1 => check_equal("a size", size, own)?,
@@ -23,8 +23,8 @@ pub fn broadcast(machine: &mut Machine, kernel: &Kernel, operands: &[Arc<Tensor>
             }
         }
     }
-    let stretch = |operand: &Arc<Tensor>| match all_sizes(operand) {
-        own if own == sizes => Ok(operand.clone()),
+    let stretch = |operand: &Arc<Tensor>| match operand.sizes() {
+        own if own[..] == sizes => Ok(operand.clone()),
         own => tabulate(machine, &sizes, |_, index| {
             read(operand, index[index.len() - own.len()..].iter().zip(&own).map(|(&at, &size)| at.min(size - 1)))
         })

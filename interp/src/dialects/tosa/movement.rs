@@ -6,7 +6,7 @@ use referee_ir::Operation;
 
 use super::element::{Element, require};
 use super::operands::{
-    Input, all_sizes, axis, emit, emit_variadic, integers, position, read, size_along, sizes, tabulate, with_entry,
+    Input, axis, emit, emit_variadic, integers, position, read, size_along, sizes, tabulate, with_entry,
 };
 use crate::decode::Decoder;
 use crate::fault::{OrMalformed, check_equal, check_index, check_positive, check_size};
@@ -72,7 +72,7 @@ pub fn pad(d: &mut Decoder, op: &Operation) -> Result<()> {
         check_equal("the number of padding values", 1, filler.words.len() as i64)?;
         let filler = element.int().map_or(filler.words[0], |int| filler.words[0].truncated(int.width));
         let padded = |(size, ends): (i64, &[i64])| size.saturating_add(ends[0]).saturating_add(ends[1]);
-        let own = all_sizes(&input);
+        let own = input.sizes();
         let sizes: Vec<_> = own.iter().copied().zip(padding.chunks(2)).map(padded).collect();
         tabulate(machine, &sizes, |_, index| {
             let inner = index.iter().zip(padding.chunks(2)).map(|(at, ends)| at - ends[0]);
@@ -106,7 +106,7 @@ pub fn reverse(d: &mut Decoder, op: &Operation) -> Result<()> {
     let axis = axis(op)?;
     emit(d, op, [Input::operand(d, op, 0)?], move |machine, [input]| {
         let last = size_along(&input, axis)? - 1;
-        tabulate(machine, &all_sizes(&input), |_, index| read(&input, with_entry(index, axis, last - index[axis])))
+        tabulate(machine, &input.sizes(), |_, index| read(&input, with_entry(index, axis, last - index[axis])))
     })
 }
 
@@ -114,7 +114,7 @@ pub fn slice(d: &mut Decoder, op: &Operation) -> Result<()> {
     let inputs = [Input::operand(d, op, 0)?, Input::list(d, op, 1, "start")?, Input::list(d, op, 2, "size")?];
     emit(d, op, inputs, |machine, [input, starts, sizes]| {
         let (starts, mut sizes) = (per_dimension(&starts, &input, 1)?, per_dimension(&sizes, &input, 1)?);
-        for (axis, ((size, &start), whole)) in sizes.iter_mut().zip(&starts).zip(all_sizes(&input)).enumerate() {
+        for (axis, ((size, &start), whole)) in sizes.iter_mut().zip(&starts).zip(input.sizes()).enumerate() {
             check_index(axis, start, whole)?;
             *size = check_positive("the size of a slice", if *size == -1 { whole - start } else { *size })?;
             check_index(axis, start.saturating_add(*size - 1), whole)?;
@@ -125,7 +125,7 @@ pub fn slice(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 pub fn tile(d: &mut Decoder, op: &Operation) -> Result<()> {
     emit(d, op, [Input::operand(d, op, 0)?, Input::list(d, op, 1, "multiples")?], |machine, [input, multiples]| {
-        let (own, multiples) = (all_sizes(&input), per_dimension(&multiples, &input, 1)?);
+        let (own, multiples) = (input.sizes(), per_dimension(&multiples, &input, 1)?);
         if multiples.contains(&-1) {
             return Err(Fault::unsupported("a tile whose number of copies is left open"));
         }

@@ -172,10 +172,6 @@ pub fn sizes<const N: usize>(tensor: &Tensor) -> Result<[i64; N]> {
     Ok(std::array::from_fn(|axis| tensor.shape[axis] as i64))
 }
 
-pub fn all_sizes(tensor: &Tensor) -> Vec<i64> {
-    tensor.shape.iter().map(|&size| size as i64).collect()
-}
-
 /// The attribute `axis`.
 pub fn axis(op: &Operation) -> Result<usize> {
     op.integer("axis").and_then(|axis| usize::try_from(axis).ok()).or_malformed("an axis that is not negative")

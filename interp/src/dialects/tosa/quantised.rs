@@ -4,7 +4,7 @@ use referee_ir::Operation;
 
 use super::element::{Element, Int, exact, require};
 use super::elementwise::broadcast;
-use super::operands::{Input, all_sizes, emit, entries, read, tabulate};
+use super::operands::{Input, emit, entries, read, tabulate};
 use crate::decode::Decoder;
 use crate::fault::check_equal;
 use crate::scalar::Kernel;
@@ -105,7 +105,7 @@ pub fn table(d: &mut Decoder, op: &Operation) -> Result<()> {
             require(key.clip(slope) == slope, "a step of the table", slope, "a number of 16 bits")?;
             Ok(Word::taint(ends.iter().copied()).unwrap_or(result.wrap((base << 7) + slope * fraction)))
         };
-        tabulate(machine, &all_sizes(&input), |_, index| {
+        tabulate(machine, &input.sizes(), |_, index| {
             let word = read(&input, index.iter().copied())?;
             Word::taint([word]).map_or_else(|| look_up(word), Ok)
         })

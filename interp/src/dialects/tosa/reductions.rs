@@ -6,7 +6,7 @@ use referee_ir::Operation;
 
 use super::element::{Element, exact, ignores_nan, on_words};
 use super::elementwise::broadcast;
-use super::operands::{Input, all_sizes, axis, emit, read, size_along, sizes, tabulate, with_entry, zero_point};
+use super::operands::{Input, axis, emit, read, size_along, sizes, tabulate, with_entry, zero_point};
 use crate::decode::Decoder;
 use crate::fault::check_equal;
 use crate::scalar::{Freedom, Kernel, Latitude};
@@ -75,7 +75,7 @@ fn along(
 ) -> Result<Tensor> {
     let (length, mut line) = (size_along(input, axis)?, Vec::new());
     machine.spend(input.words.len() as u64)?;
-    tabulate(machine, &with_entry(&all_sizes(input), axis, 1).collect::<Vec<_>>(), |machine, index| {
+    tabulate(machine, &with_entry(&input.sizes(), axis, 1).collect::<Vec<_>>(), |machine, index| {
         line.clear();
         (0..length).try_for_each(|at| read(input, with_entry(index, axis, at)).map(|word| line.push(word)))?;
         fold(&mut machine.latitude, &line)

@@ -3,7 +3,7 @@
 use referee_ir::Operation;
 
 use super::element::{Element, Int, on_words, require};
-use super::operands::{Input, all_sizes, attribute_list, emit, position, read, sizes, tabulate, zero_point};
+use super::operands::{Input, attribute_list, emit, position, read, sizes, tabulate, zero_point};
 use super::quantised::{Scaling, apply_scale};
 use super::reductions::{Accumulator, spend_on_products};
 use crate::decode::Decoder;
@@ -111,7 +111,7 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
         Input::number(d, op, 4, "weight_zp")?,
     ];
     emit(d, op, inputs, move |machine, [input, weights, bias, input_zp, weight_zp]| {
-        let (own, filter, [biases]) = (all_sizes(&input), all_sizes(&weights), sizes(&bias)?);
+        let (own, filter, [biases]) = (input.sizes(), weights.sizes(), sizes(&bias)?);
         [&own, &filter].iter().try_for_each(|sizes| check_equal("the rank", rank as i64 + 2, sizes.len() as i64))?;
         let (kernel, depth, channels) = match kind {
             Convolution::Depthwise => (&filter[..2], filter[2], filter[2] * filter[3]),

@@ -110,7 +110,7 @@ pub fn insert(d: &mut Decoder, op: &Operation) -> Result<()> {
 }
 
 pub fn from_elements(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let parts = op.operands.iter().map(|&operand| d.slot(operand)).collect::<Result<Vec<_>>>()?;
+    let parts = d.slots(&op.operands)?;
     d.assemble(op, &parts)
 }
 

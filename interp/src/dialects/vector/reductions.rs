@@ -9,30 +9,17 @@ use super::shuffles::{natural, naturals};
 use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::fault::{OrMalformed, well_formed};
-use crate::scalar::{FloatOp, Freedom, IntFn, IntOp, Kernel};
+use crate::scalar::{Freedom, IntFn, IntOp, Kernel};
 use crate::{Fault, Result, ScalarType, Shape};
 
 /// The attribute `kind`, which defaults to addition.
 fn combiner(op: &Operation, scalar: ScalarType) -> Result<Combiner> {
-    let is_float = matches!(scalar, ScalarType::Float(_));
-    Ok(match op.keywords("kind").last().unwrap_or("add") {
-        "add" if is_float => Combiner::Float(FloatOp::Add),
-        "mul" if is_float => Combiner::Float(FloatOp::Mul),
-        "minimumf" | "minf" => Combiner::Float(FloatOp::Minimum),
-        "maximumf" | "maxf" => Combiner::Float(FloatOp::Maximum),
-        "minnumf" => Combiner::Float(FloatOp::MinNum),
-        "maxnumf" => Combiner::Float(FloatOp::MaxNum),
-        "add" => Combiner::Int(IntOp::Add),
-        "mul" => Combiner::Int(IntOp::Mul),
-        "minsi" => Combiner::Int(IntOp::MinS),
-        "minui" => Combiner::Int(IntOp::MinU),
-        "maxsi" => Combiner::Int(IntOp::MaxS),
-        "maxui" => Combiner::Int(IntOp::MaxU),
-        "and" => Combiner::Int(IntOp::And),
-        "or" => Combiner::Int(IntOp::Or),
-        "xor" => Combiner::Int(IntOp::Xor),
-        other => return Err(Fault::unsupported(format_args!("the combining kind `{other}`"))),
-    })
+    let name = match op.keywords("kind").last().unwrap_or("add") {
+        "minf" => "minimumf",
+        "maxf" => "maximumf",
+        name => name,
+    };
+    Combiner::from_name(name, scalar).ok_or_else(|| Fault::unsupported(format_args!("the combining kind `{name}`")))
 }
 
 /// A fold of the kind of `op`, in any order and under the mask around it. Operand `accumulator` may be absent.
