@@ -2,12 +2,11 @@
 
 use referee_ir::Operation;
 
-use super::access::dubious;
 use super::lanes::{Lanes, lane_count};
 use crate::decode::Decoder;
 use crate::exec::{Frame, Slot};
-use crate::fault::{OrMalformed, check_index, well_formed};
-use crate::{Machine, Result, ScalarType, Word};
+use crate::fault::{OrMalformed, well_formed};
+use crate::{Result, ScalarType, Word};
 
 /// A sub-vector, named by an index for each leading dimension.
 struct Position {
@@ -59,14 +58,6 @@ impl Position {
         Ok(Slot { start: whole.start + first as u32, len: self.words as u32 })
     }
 
-    /// Passes take a dynamic index to be in range, and turn it into an address.
-    fn note_range(&self, machine: &Machine, frame: &Frame) -> Result<()> {
-        self.dynamic.iter().filter(|_| machine.latitude.is_exploring()).enumerate().try_for_each(|(axis, index)| {
-            check_index(axis, frame.word(index.slot).bits as i64, index.size as i64)
-                .or_else(|fault| dubious(machine, fault))
-        })
-    }
-
     /// The words that are skipped, if no run is needed to know it.
     fn fixed(&self) -> Option<usize> {
         self.skipped.filter(|_| self.dynamic.is_empty())
@@ -81,8 +72,7 @@ pub fn extract(d: &mut Decoder, op: &Operation) -> Result<()> {
     }
     let out = d.result(op, 0)?;
     well_formed(out.len as usize == position.words, "a result of the sub-vector's type")?;
-    d.emit(move |machine, frame| {
-        position.note_range(machine, frame)?;
+    d.emit(move |_, frame| {
         match position.within(whole.slot, frame) {
             Ok(part) => frame.copy(part, out),
             Err(poison) => frame[out].fill(poison.made_by(id)),
@@ -99,8 +89,7 @@ pub fn insert(d: &mut Decoder, op: &Operation) -> Result<()> {
     if let Some(first) = position.fixed() {
         return d.copy(value, out.part(first, position.words)?);
     }
-    d.emit(move |machine, frame| {
-        position.note_range(machine, frame)?;
+    d.emit(move |_, frame| {
         match position.within(out, frame) {
             Ok(part) => frame.copy(value, part),
             Err(poison) => frame[out].fill(poison.made_by(id)),
