@@ -10,6 +10,7 @@ use referee_interp::Limits;
 use referee_passes::{Tool, ToolLimits};
 
 use crate::error::Error;
+use crate::resources::affordable_bytes;
 
 const MIB: u64 = 1 << 20;
 
@@ -188,11 +189,6 @@ pub struct ReadingLimits {
     /// The deepest nesting of regions, types and attributes
     #[arg(long, value_name = "COUNT", default_value_t = referee_ir::ReadOptions::default().max_nesting, global = true)]
     pub max_nesting: usize,
-}
-
-/// What one buffer may take under `ulimit -v`: it may be held twice, and several runs go on at once.
-fn affordable_bytes() -> u64 {
-    rustix::process::getrlimit(rustix::process::Resource::As).current.unwrap_or(u64::MAX) / 8
 }
 
 impl LimitArguments {

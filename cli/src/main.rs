@@ -11,6 +11,7 @@ mod output;
 mod pipeline;
 mod reduce;
 mod report;
+mod resources;
 mod shard;
 mod subject;
 mod suite;
@@ -22,15 +23,11 @@ use clap::{CommandFactory, Parser};
 
 use arguments::{Arguments, Command};
 
-/// Nested IR is read, decoded and dropped by recursion. Only the part of a stack that is in use is ever touched.
-const STACK_BYTES_PER_LEVEL: usize = 16 << 10;
-const LEAST_STACK_BYTES: usize = 16 << 20;
 const INTERRUPTED: i32 = 130;
 
 fn main() -> ExitCode {
     let Arguments { command, reading } = Arguments::parse();
     input::set_limits(reading);
-    let stack_bytes = reading.max_nesting.saturating_mul(STACK_BYTES_PER_LEVEL).max(LEAST_STACK_BYTES);
     // Without the handler, a tool is only left to finish by itself.
     let _ = ctrlc::set_handler(|| {
         let _no_more_tools = referee_passes::kill_running_tools();
@@ -53,7 +50,7 @@ fn main() -> ExitCode {
             Ok(0)
         }
     };
-    let outcome = match rayon::ThreadPoolBuilder::new().stack_size(stack_bytes).build() {
+    let outcome = match resources::threads(reading.max_nesting) {
         Ok(pool) => pool.install(run),
         Err(cause) => Err(error::Error::Usage(format!("cannot start threads: {cause}"))),
     };

@@ -86,17 +86,22 @@ impl Recorder {
     }
 
     fn record(&mut self, event: Observation) -> Result<()> {
-        self.recorded_words +=
-            event.values.iter().filter_map(Seen::datum).map(|datum| datum.words.len()).sum::<usize>();
+        self.count_words(event.values.iter().filter_map(Seen::datum).map(|datum| datum.words.len()).sum())?;
+        self.outcome.events.push(event);
+        Ok(())
+    }
+
+    fn count_words(&mut self, words: usize) -> Result<()> {
+        self.recorded_words += words;
         if self.outcome.events.len() == MOST_EVENTS || self.recorded_words > MOST_EVENT_WORDS {
             return Err(Limit::Memory((MOST_EVENT_WORDS * size_of::<Word>()) as u64).into());
         }
-        self.outcome.events.push(event);
         Ok(())
     }
 
     /// Text is kept by the line, however it was cut into calls.
     fn record_text(&mut self, text: &[u8]) -> Result<()> {
+        self.count_words(text.len().div_ceil(size_of::<Word>() / 2))?;
         match self.outcome.events.last_mut() {
             Some(Observation { subject: Subject::Text(line), .. }) if !line.ends_with(b"\n") => line.extend(text),
             _ => self.record(Observation { subject: Subject::Text(text.into()), values: Default::default() })?,

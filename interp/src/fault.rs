@@ -102,6 +102,8 @@ pub enum Limit {
     Steps(u64),
     #[error("the run needs more than the limit of {0} bytes of memory")]
     Memory(u64),
+    #[error("the system has no room for {0} more bytes of memory")]
+    System(u64),
     #[error("calls nest deeper than the limit of {0}")]
     CallDepth(usize),
 }

@@ -3,6 +3,7 @@
 //! An operation that cannot be decoded becomes an instruction that fails, so it matters only if it is reached.
 
 mod control;
+mod costs;
 mod elementwise;
 mod liveness;
 mod places;
@@ -128,7 +129,12 @@ impl<'p> Decoder<'p> {
             }
             None => |_, op| Err(Fault::unsupported(format_args!("the operation `{}`", op.name))),
         };
-        self.attempt(op, |decoder| gpu::keep_lockstep(decoder, op).and_then(|()| decode(decoder, op)));
+        self.attempt(op, |decoder| {
+            let length = decoder.code.instructions.len();
+            gpu::keep_lockstep(decoder, op)?;
+            decode(decoder, op)?;
+            if decoder.code.instructions.len() > length { decoder.charge(op) } else { Ok(()) }
+        });
     }
 
     /// Runs `decode` on behalf of `op`. If it fails, what it emitted gives way to an instruction that fails.

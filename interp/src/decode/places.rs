@@ -58,6 +58,9 @@ impl<'p> Decoder<'p> {
         if words > LARGEST_FRAME - start {
             return Err(Limit::Memory((LARGEST_FRAME * size_of::<Word>()) as u64).into());
         }
+        if start + words > self.template.words.capacity() {
+            crate::memory::require_address_space(((start + words) * size_of::<Word>()) as u64)?;
+        }
         self.template.words.resize(start + words, Word::UNDEFINED);
         Ok(Slot { start: start as u32, len: words as u32 })
     }

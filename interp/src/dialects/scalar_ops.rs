@@ -65,6 +65,7 @@ fn fill(d: &mut Decoder, op: &Operation, words: impl FnOnce(&Layout) -> Result<V
     if layout.words > LARGEST_CONSTANT {
         return Err(crate::Limit::Memory((LARGEST_CONSTANT * size_of::<Word>()) as u64).into());
     }
+    crate::memory::require_address_space((layout.words * size_of::<Word>()) as u64)?;
     let words = words(&layout)?;
     if ty.as_tensor().is_none() {
         let slot = d.constant(&words)?;

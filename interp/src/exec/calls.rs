@@ -118,6 +118,7 @@ impl<'p> Machine<'p> {
         self.depth -= 1;
         self.free_stack(&mut frame, 0)?;
         frame.tensors.fill(None);
+        self.forget_tensors(&mut frame);
         self.spare_frames[symbol.0 as usize].push(frame);
         Ok(())
     }

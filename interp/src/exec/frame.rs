@@ -33,6 +33,8 @@ pub struct Frame {
     pub tensors: Vec<Option<Arc<Tensor>>>,
     /// Stack allocations that are still live, oldest first.
     pub stack: Vec<u64>,
+    /// Its share of the live tensors, when it was last weighed.
+    pub tensor_bytes: u64,
 }
 
 /// Every word of a frame but those of the result that is being written.

@@ -15,7 +15,7 @@ use crate::{Assumption, Fault, Host, Limit, Memory, Program, Result, Value, Word
 pub struct Limits {
     /// A step is about one scalar operation.
     pub steps: u64,
-    /// Bytes of live allocations.
+    /// Bytes of live allocations and tensors.
     pub memory: u64,
     pub call_depth: usize,
     /// Stop at the start of a loop that cannot finish within the steps, even if it would fail sooner.
@@ -36,6 +36,8 @@ pub struct Machine<'p> {
     pub(crate) host: Box<dyn Host>,
     pub(crate) limits: Limits,
     pub(super) steps_left: u64,
+    /// Of the tensors made since a frame was last weighed.
+    pub(super) unweighed_words: usize,
     pub(super) depth: usize,
     pub(super) native_depth: usize,
     /// Per symbol, frames that hold its constants already.
@@ -58,6 +60,7 @@ impl<'p> Machine<'p> {
             host: Box::new(host),
             limits,
             steps_left: 0,
+            unweighed_words: 0,
             depth: 0,
             native_depth: 0,
             spare_frames: vec![Vec::new(); program.symbols.iter().len()],
@@ -78,6 +81,7 @@ impl<'p> Machine<'p> {
         self.globals.clear();
         self.has_exceeded_bound = false;
         self.block = None;
+        self.unweighed_words = 0;
         (self.limits, self.steps_left, self.depth, self.native_depth, self.broken_assumption) =
             (limits, limits.steps, 0, 0, None);
     }
@@ -137,6 +141,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn reserve(&mut self, shape: &[usize], element_words: usize) -> Result<usize> {
         let words = shape.iter().fold(element_words, |words, &size| words.saturating_mul(size));
         self.memory.require_room((words as u64).saturating_mul(size_of::<Word>() as u64))?;
+        self.unweighed_words = self.unweighed_words.saturating_add(words);
         self.spend(words as u64).map(|()| words)
     }
 }

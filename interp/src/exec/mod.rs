@@ -9,6 +9,7 @@ mod globals;
 mod launch;
 mod machine;
 mod threads;
+mod weighing;
 
 pub(crate) use code::{Address, Body, Call, Callee, Code, Counter, Element, Function, Instr, Label, Operands};
 pub(crate) use frame::{Frame, Place, Slot, TensorSlot};

@@ -22,6 +22,8 @@ const NUMBER_BITS: u32 = 22;
 const LARGEST_ALLOCATION: u64 = 1 << (ZONE_BITS - 2);
 /// How many freed allocations keep their record, so that a late use can be told where the free was.
 const REMEMBERED_FREES: usize = 1 << 14;
+/// What an allocation takes beside its bytes.
+const RECORD_BYTES: u64 = size_of::<Allocation>() as u64;
 
 /// Where an allocation comes from, which decides how it may end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,8 @@ pub struct Memory {
     /// The descriptors that unranked memrefs point to, by content. They are never written, so equal ones are shared.
     pub(crate) descriptors: FxHashMap<Vec<Word>, u64>,
     used: u64,
+    /// Tensors lie in frames, but count against the same limit.
+    pub(crate) tensor_bytes: u64,
     limit: u64,
     pub(crate) races: Races,
     /// The operation that is running.
@@ -75,6 +79,14 @@ pub(crate) fn same_zone(a: u64, b: u64) -> bool {
     (a ^ b) >> ZONE_BITS == 0
 }
 
+/// Fails if the system would not grant twice `bytes`, as under `ulimit -v`. A real allocation that fails ends the process.
+#[inline]
+pub(crate) fn require_address_space(bytes: u64) -> Result<()> {
+    const WORTH_ASKING: u64 = 16 << 20;
+    let is_granted = || std::hint::black_box(&mut Vec::<[u8; 2]>::new()).try_reserve_exact(bytes as usize).is_ok();
+    if bytes < WORTH_ASKING || is_granted() { Ok(()) } else { Err(Limit::System(bytes).into()) }
+}
+
 impl Memory {
     pub(crate) fn reset(&mut self, limit: u64) {
         self.allocations.clear();
@@ -82,7 +94,7 @@ impl Memory {
         self.descriptors.clear();
         self.races.reset();
         self.races.has_forked = false;
-        (self.used, self.limit, self.at, self.displacement) = (0, limit, None, 0);
+        (self.used, self.tensor_bytes, self.limit, self.at, self.displacement) = (0, 0, limit, None, 0);
     }
 
     /// Whether any part of the run so far had no fixed order.
@@ -92,7 +104,10 @@ impl Memory {
 
     /// Fails unless `bytes` more would fit the limit.
     pub fn require_room(&self, bytes: u64) -> Result<()> {
-        if bytes > self.limit.saturating_sub(self.used) { Err(Limit::Memory(self.limit).into()) } else { Ok(()) }
+        if bytes.saturating_add(self.used + self.tensor_bytes) > self.limit {
+            return Err(Limit::Memory(self.limit).into());
+        }
+        require_address_space(bytes)
     }
 
     /// Uninitialised memory whose address has this alignment and no more.
@@ -101,8 +116,8 @@ impl Memory {
         if size > LARGEST_ALLOCATION || align > 1 << 24 || (is_full && self.freed.is_empty()) {
             return Err(Limit::Memory(self.limit.min(LARGEST_ALLOCATION)).into());
         }
-        self.require_room(size)?;
-        self.used += size;
+        self.require_room(size + RECORD_BYTES)?;
+        self.used += size + RECORD_BYTES;
         let reused = if is_full || self.freed.len() > REMEMBERED_FREES { self.freed.pop_front() } else { None };
         let zone = match reused {
             Some(index) => (self.allocations[index].base >> ZONE_BITS).wrapping_add(1 << NUMBER_BITS),
@@ -135,7 +150,7 @@ impl Memory {
         (allocation.live, allocation.freed, allocation.bytes, allocation.known) =
             (false, self.at, Vec::new(), Vec::new());
         self.races.forget(index);
-        self.used -= size;
+        self.used -= size + RECORD_BYTES;
         self.freed.push_back(index);
         Ok(())
     }

@@ -28,10 +28,14 @@ pub(super) fn model(name: &str) -> Option<Model> {
                 address => machine.memory.free(address, Storage::Heap).map(|()| Word::ZERO),
             }
         }
-        "memcpy" | "memmove" => {
-            |machine, call| machine.memory.copy(call.bits(1)?, call.bits(0)?, call.bits(2)?).and(call.word(0))
-        }
-        "memset" => |machine, call| machine.memory.fill(call.bits(0)?, call.bits(2)?, call.word(1)?).and(call.word(0)),
+        "memcpy" | "memmove" => |machine, call| {
+            machine.memory.copy(call.bits(1)?, call.bits(0)?, call.bits(2)?)?;
+            machine.spend(call.bits(2)? / 16).and(call.word(0))
+        },
+        "memset" => |machine, call| {
+            machine.memory.fill(call.bits(0)?, call.bits(2)?, call.word(1)?)?;
+            machine.spend(call.bits(2)? / 16).and(call.word(0))
+        },
         "abort" => |_, _| Err(Cause::AssertionFailed("the program aborted".into()).into()),
         "exit" => |_, call| Err(Cause::Exit(call.bits(0)? as i32).into()),
         "putchar" => |machine, call| machine.host.print(Printed::Text(&[call.bits(0)? as u8])).and(call.word(0)),

@@ -68,7 +68,10 @@ impl Site {
             arguments: &arguments,
         };
         let values = match self.model {
-            Some(model) => vec![Value::word(model(machine, &call)?); results.len()],
+            Some(model) => {
+                machine.spend(16)?;
+                vec![Value::word(model(machine, &call)?); results.len()]
+            }
             None => {
                 // A host looks at all that the arguments hold, and may keep it.
                 machine.spend(64)?;
