@@ -133,7 +133,10 @@ impl<'p> Decoder<'p> {
             let length = decoder.code.instructions.len();
             gpu::keep_lockstep(decoder, op)?;
             decode(decoder, op)?;
-            if decoder.code.instructions.len() > length { decoder.charge(op) } else { Ok(()) }
+            match decoder.code.instructions.get(length..).and_then(<[_]>::last) {
+                None | Some(Instr::Jump(_) | Instr::Return(_) | Instr::Fail(_)) => Ok(()),
+                Some(_) => decoder.charge(op),
+            }
         });
     }
 
