@@ -5,7 +5,13 @@ use referee_ir::{Type, TypeKind};
 use crate::scalar::{Lane, Number};
 use crate::{Layout, LayoutKind, ScalarType, Word};
 
-fn show_scalar(words: &[Word], scalar: ScalarType, unsigned: bool) -> String {
+#[derive(Clone, Copy)]
+struct Style<'a> {
+    is_unsigned: bool,
+    name_address: &'a dyn Fn(u64) -> Option<String>,
+}
+
+fn show_scalar(words: &[Word], scalar: ScalarType, style: Style) -> String {
     let lane = Lane::from_words(words, scalar.width());
     match (lane, scalar) {
         (Lane::Poison(_), _) => "poison".into(),
@@ -14,24 +20,27 @@ fn show_scalar(words: &[Word], scalar: ScalarType, unsigned: bool) -> String {
             format!("{bits:#x} with undefined bits {unknown:#x}")
         }
         (_, ScalarType::Float(format)) => format.literal(Word::join(words)),
-        (_, ScalarType::Pointer | ScalarType::Opaque) => format!("{:#x}", Word::join(words)),
+        (_, ScalarType::Pointer | ScalarType::Opaque) => {
+            let name = (scalar == ScalarType::Pointer).then(|| (style.name_address)(words[0].bits)).flatten();
+            name.unwrap_or_else(|| format!("{:#x}", Word::join(words)))
+        }
         (_, ScalarType::Int(1)) => (Word::join(words) == 1).to_string(),
-        (Lane::Bits { bits, .. }, _) => if unsigned { bits } else { bits.signed(scalar.width()) }.to_string(),
+        (Lane::Bits { bits, .. }, _) => if style.is_unsigned { bits } else { bits.signed(scalar.width()) }.to_string(),
     }
 }
 
-fn show_layout(mut words: &[Word], layout: &Layout, unsigned: bool) -> String {
+fn show_layout(mut words: &[Word], layout: &Layout, style: Style) -> String {
     let (open, items, close): (_, Vec<_>, _) = match &layout.kind {
-        LayoutKind::Scalar(scalar) => return show_scalar(words, *scalar, unsigned),
+        LayoutKind::Scalar(scalar) => return show_scalar(words, *scalar, style),
         LayoutKind::Vector { element, .. } => {
-            ("[", words.chunks(element.words()).map(|lane| show_scalar(lane, *element, unsigned)).collect(), "]")
+            ("[", words.chunks(element.words()).map(|lane| show_scalar(lane, *element, style)).collect(), "]")
         }
         LayoutKind::Array { element, .. } => {
-            ("[", words.chunks(element.words.max(1)).map(|item| show_layout(item, element, unsigned)).collect(), "]")
+            ("[", words.chunks(element.words.max(1)).map(|item| show_layout(item, element, style)).collect(), "]")
         }
         LayoutKind::Struct(fields) => {
             let show = |field: &crate::Field| {
-                show_layout(words.split_off(..field.layout.words).unwrap_or_default(), &field.layout, unsigned)
+                show_layout(words.split_off(..field.layout.words).unwrap_or_default(), &field.layout, style)
             };
             ("(", fields.iter().map(show).collect(), ")")
         }
@@ -41,8 +50,17 @@ fn show_layout(mut words: &[Word], layout: &Layout, unsigned: bool) -> String {
 
 /// One value of type `ty`, which is not a tensor.
 pub fn show_element(words: &[Word], ty: &Type, layout: &Layout) -> String {
+    show_naming_addresses(words, ty, layout, &|_| None)
+}
+
+pub(crate) fn show_naming_addresses(
+    words: &[Word],
+    ty: &Type,
+    layout: &Layout,
+    name_address: &dyn Fn(u64) -> Option<String>,
+) -> String {
     let number = if let TypeKind::Complex(part) = ty.kind() { part } else { ty.element() };
-    show_layout(words, layout, number.is_unsigned())
+    show_layout(words, layout, Style { is_unsigned: number.is_unsigned(), name_address })
 }
 
 /// Nested lists of at most `most` elements, each shown by `element` from its row-major position.

@@ -19,18 +19,21 @@ pub struct OpDef {
     pub undefined: Option<&'static str>,
     /// What the result leaves open.
     pub latitude: Option<&'static str>,
+    /// Whether its parent reads it, so that it never runs by itself.
+    pub is_declaration: bool,
     /// Whether it hands its operands to the operation that holds its region.
     pub(crate) yields: bool,
     pub(crate) decode: Decode,
 }
 
 pub(crate) const fn op(name: &'static str, meaning: &'static str, decode: Decode) -> OpDef {
-    OpDef { name, meaning, poison: None, undefined: None, latitude: None, yields: false, decode }
+    OpDef { name, meaning, poison: None, undefined: None, latitude: None, is_declaration: false, yields: false, decode }
 }
 
 /// An operation that its parent reads, and that never runs by itself.
 pub(crate) const fn declaration(name: &'static str, meaning: &'static str) -> OpDef {
-    op(name, meaning, |_, op| Err(Fault::unsupported(format_args!("`{}` in this place", op.name))))
+    let refuse: Decode = |_, op| Err(Fault::unsupported(format_args!("`{}` in this place", op.name)));
+    OpDef { is_declaration: true, ..op(name, meaning, refuse) }
 }
 
 /// The terminator of a region.

@@ -66,7 +66,7 @@ impl Word {
         if self == Word::POISON { Word { bits: 1 << 63 | u64::from(op.0), unknown: !0 } } else { self }
     }
 
-    /// The operation that made this poison. A trip through memory loses it.
+    /// The operation that made this poison.
     pub fn poison_origin(self) -> Option<OpId> {
         (self.is_poison() && self != Word::POISON).then_some(OpId(self.bits as u32))
     }

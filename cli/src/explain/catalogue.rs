@@ -15,27 +15,36 @@ pub struct Dialect {
     pub supported: Vec<&'static OpDef>,
     /// The operations of MLIR 22 that the table lacks, without the dialect's name.
     pub missing: Vec<&'static str>,
-    /// How many operations it has in MLIR 22.
-    size: usize,
+    /// The operations of MLIR 22 that the table has.
+    pub current: Vec<&'static OpDef>,
 }
 
 impl Dialect {
     fn covered(&self) -> usize {
-        self.size - self.missing.len()
+        self.current.len()
+    }
+
+    /// How many operations it has in MLIR 22.
+    fn size(&self) -> usize {
+        self.covered() + self.missing.len()
     }
 
     pub fn tally(&self) -> String {
         let others = self.supported.len() - self.covered();
         let others = if others == 0 { String::new() } else { format!(", and {others} others") };
-        format!("{} of MLIR 22's {} operations{others}", self.covered(), self.size)
+        format!("{} of MLIR 22's {} operations{others}", self.covered(), self.size())
     }
 }
 
 pub fn dialects() -> Vec<Dialect> {
     let mut dialects = BTreeMap::new();
     for (name, operations) in include_str!("mlir-22-ops.txt").lines().filter_map(|line| line.split_once(' ')) {
-        let missing = operations.split(' ').filter(|op| table::find(&format!("{name}.{op}")).is_none()).collect();
-        dialects.insert(name, Dialect { name, supported: Vec::new(), missing, size: operations.split(' ').count() });
+        let find = |op: &str| table::find(&format!("{name}.{op}"));
+        let missing = operations.split(' ').filter(|op| find(op).is_none()).collect();
+        dialects.insert(
+            name,
+            Dialect { name, supported: Vec::new(), missing, current: operations.split(' ').filter_map(find).collect() },
+        );
     }
     let mut known: Vec<_> = table::all().collect();
     known.sort_by_key(|def| def.name);
@@ -71,7 +80,8 @@ pub fn page(dialects: &[Dialect]) -> String {
         `mlir-referee explain --coverage > docs/coverage.md` writes this page.\n\n\
         | dialect | known | unsupported |\n| --- | --- | --- |\n",
     );
-    let (known, unknown): (Vec<_>, Vec<_>) = dialects.iter().filter(|it| it.size > 0).partition(|it| it.covered() > 0);
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        dialects.iter().filter(|it| it.size() > 0).partition(|it| it.covered() > 0);
     for dialect in known {
         let missing: Vec<_> = dialect.missing.iter().map(|op| format!("`{op}`")).collect();
         let _ = writeln!(
@@ -79,7 +89,7 @@ pub fn page(dialects: &[Dialect]) -> String {
             "| `{}` | {} of {} | {} |",
             dialect.name,
             dialect.covered(),
-            dialect.size,
+            dialect.size(),
             missing.join(" ")
         );
     }

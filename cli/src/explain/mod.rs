@@ -8,6 +8,7 @@ use std::fmt::Write;
 use anstyle::Style;
 use catalogue::Dialect;
 use clap::Args;
+use examples::Example;
 use referee_interp::table::{self, OpDef};
 
 use crate::error::Error;
@@ -23,6 +24,9 @@ pub struct ExplainArguments {
     /// Print the coverage page, in Markdown
     #[arg(long, conflicts_with = "name")]
     coverage: bool,
+    /// Print only the example, as a program; for a dialect, those of its operations in MLIR 22, for `--split-input-file`
+    #[arg(long, requires = "name")]
+    example: bool,
 }
 
 fn operation(def: &OpDef) -> Result<String, Error> {
@@ -30,7 +34,11 @@ fn operation(def: &OpDef) -> Result<String, Error> {
     for (title, rule) in [("poison", def.poison), ("undefined", def.undefined), ("latitude", def.latitude)] {
         let _ = writeln!(text, "{BOLD}{title:>11}:{BOLD:#} {}", rule.unwrap_or("None of its own."));
     }
-    if let Some(trace) = examples::run(def.name)? {
+    if let Some(example) = Example::of(def.name) {
+        let trace = example.run()?;
+        if !examples::has_word(&trace, def.name) {
+            let _ = write!(text, "\n{BOLD}In a program:{BOLD:#}\n{}", example.program);
+        }
         let _ = write!(text, "\n{BOLD}An example, run just now:{BOLD:#}\n{trace}");
     }
     Ok(text)
@@ -48,6 +56,12 @@ fn dialect(dialect: &Dialect) -> String {
     text
 }
 
+fn programs<'a>(operations: impl IntoIterator<Item = &'a OpDef>) -> String {
+    let mut programs: Vec<_> = operations.into_iter().filter_map(|def| Some(Example::of(def.name)?.program)).collect();
+    programs.dedup();
+    programs.join("// -----\n")
+}
+
 pub fn explain(arguments: &ExplainArguments) -> Result<u8, Error> {
     let dialects = catalogue::dialects();
     let Some(name) = arguments.name.as_deref().map(|name| name.trim_matches(['"', '.'])) else {
@@ -58,9 +72,9 @@ pub fn explain(arguments: &ExplainArguments) -> Result<u8, Error> {
     };
     let is_missing = |dialect: &Dialect| dialect.missing.iter().any(|op| name == format!("{}.{op}", dialect.name));
     let (text, exit) = if let Some(def) = table::find(name) {
-        (operation(def)?, 0)
+        (if arguments.example { programs([def]) } else { operation(def)? }, 0)
     } else if let Some(found) = dialects.iter().find(|dialect| dialect.name == name) {
-        (dialect(found), 0)
+        (if arguments.example { programs(found.current.iter().copied()) } else { dialect(found) }, 0)
     } else if dialects.iter().any(is_missing) {
         (format!("{name} is an operation of MLIR 22 that is unsupported\n"), UNSUPPORTED)
     } else {

@@ -5,9 +5,9 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use clap::Args;
-use referee_interp::trace::{Moment, Site, Step, ThreadName};
-use referee_interp::{Cause, Host, Printed, Result};
-use referee_ir::{Name, Position, ValueId};
+use referee_interp::trace::{Moment, NOT_AT_HAND, Site, Step, ThreadName};
+use referee_interp::{Cause, Fault, Host, Printed, Result};
+use referee_ir::{Name, OpId, Position, ValueId};
 use referee_passes::Source;
 
 use super::inert;
@@ -19,6 +19,8 @@ const LONGEST_LINE: usize = 100;
 const VALUE_COLUMN: usize = 60;
 const DEEPEST_INDENT: usize = 24;
 const USUAL_REPEATS: u64 = 4;
+/// The arguments of a `gpu.launch` region that repeat its operands.
+const LAUNCH_SIZES: std::ops::Range<usize> = 6..12;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Tracing")]
@@ -38,15 +40,19 @@ pub struct TraceArguments {
     /// How often one line is shown
     #[arg(long, value_name = "COUNT", default_value_t = USUAL_REPEATS)]
     pub trace_repeats: u64,
+    /// The trace of an example shows each constant once, and makes up what comes from outside the program.
+    #[arg(skip)]
+    is_of_example: bool,
 }
 
 impl TraceArguments {
-    pub const EVERY_LINE: TraceArguments = TraceArguments {
+    pub const FOR_EXAMPLES: TraceArguments = TraceArguments {
         trace: true,
         trace_function: None,
         trace_line: None,
         trace_thread: None,
         trace_repeats: USUAL_REPEATS,
+        is_of_example: true,
     };
 
     /// Limiting a trace asks for one.
@@ -76,6 +82,14 @@ pub struct Tracer<W> {
     thread: Option<ThreadName>,
     /// Output that waits for the end of its line.
     unfinished: Vec<u8>,
+    /// The start of a call or of an operation with regions. If its end is the next step, the two make one line.
+    entered: Option<(OpId, Line)>,
+}
+
+struct Line {
+    number: Option<u32>,
+    code: String,
+    values: String,
 }
 
 impl<W: Write> Tracer<W> {
@@ -83,19 +97,36 @@ impl<W: Write> Tracer<W> {
         let text = if arguments.is_on() { String::from_utf8_lossy(&source.bytes) } else { "".into() };
         let (file, lines) = (source.name.clone(), text.lines().map(String::from).collect());
         let (visits, indents, unfinished) = Default::default();
-        Tracer { out, arguments, file, lines, visits, hidden: 0, indents, thread: None, unfinished }
+        Tracer { out, arguments, file, lines, visits, hidden: 0, indents, thread: None, unfinished, entered: None }
     }
 
     /// Writes what is still held back.
     pub fn finish(&mut self) -> std::io::Result<()> {
+        self.flush()?;
+        if self.arguments.is_on() && self.visits.is_empty() {
+            writeln!(self.out, "{DIM}     | nothing ran within the limits of this trace{DIM:#}")?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
         self.write_hidden()?;
         self.out.write_all(&std::mem::take(&mut self.unfinished))
     }
 
+    fn write_line(&mut self, Line { number, code, values }: Line) -> std::io::Result<()> {
+        write!(self.out, "{DIM}{:>4} |{DIM:#} ", number.map_or(String::new(), |number| number.to_string()))?;
+        match values.is_empty() {
+            true => writeln!(self.out, "{}", inert(&code)),
+            false => writeln!(self.out, "{:VALUE_COLUMN$}  {VALUE}{}{VALUE:#}", inert(&code), inert(&values)),
+        }
+    }
+
     fn write_hidden(&mut self) -> std::io::Result<()> {
+        self.entered.take().map_or(Ok(()), |(_, line)| self.write_line(line))?;
         match std::mem::take(&mut self.hidden) {
             0 => Ok(()),
-            count => writeln!(self.out, "{DIM}     | ... {count} more on lines shown before{DIM:#}"),
+            count => writeln!(self.out, "{DIM}     | ... {count} more steps on lines shown before{DIM:#}"),
         }
     }
 
@@ -109,6 +140,15 @@ impl<W: Write> Tracer<W> {
         let rest = self.line(position)?.get((position.column as usize).checked_sub(1)?..)?;
         let name = rest.split([':', ' ', ',', ')']).next().filter(|name| name.starts_with('%'))?;
         Some(format!("{name} = "))
+    }
+
+    /// The line and the name of the block whose arguments a step gives, if it is one that branches lead to.
+    fn block_label(&self, step: &Step) -> Option<(u32, &str)> {
+        let position = step.program.module.argument_location(*step.site.results.first()?)?.position()?;
+        let label = self.line(position)?.trim().split('(').next().filter(|label| label.starts_with('^'))?;
+        let owner = step.program.module.operation(step.site.op)?;
+        let mut entries = owner.descendants().flat_map(|op| &op.regions).filter_map(|region| region.blocks.first());
+        entries.all(|entry| entry.arguments != step.site.results).then_some((position.line, label))
     }
 
     /// What ran, and its values.
@@ -136,17 +176,21 @@ impl<W: Write> Tracer<W> {
                 let label = |(&id, value): (_, String)| self.argument_label(step, id).unwrap_or_default() + &value;
                 let is_function = site.depth == 0 && site.name.ends_with("func");
                 let owner = if is_function { format!("@{}", site.function) } else { site.name.to_string() };
-                (
-                    format!("in {owner}"),
-                    listed("with", site.results.iter().zip(step.show_results()).map(label).collect()),
-                )
+                let at_hand = site.results.iter().zip(step.show_results()).filter(|(_, value)| value != NOT_AT_HAND);
+                let mut arguments: Vec<_> = at_hand.map(label).collect();
+                if *site.name == *"gpu.launch" && arguments.len() >= LAUNCH_SIZES.end {
+                    arguments.drain(LAUNCH_SIZES);
+                }
+                let place = self.block_label(step).map_or(format!("in {owner}"), |(_, label)| format!("at {label}"));
+                (place, listed("with", arguments))
             }
         }
     }
 
     fn write_step(&mut self, step: &Step) -> std::io::Result<()> {
         self.indents.resize(step.calls.saturating_sub(1), 0);
-        let indent = self.indents.last().map_or(0, |caller| caller + 1) + step.site.depth;
+        let caller = self.indents.last().filter(|_| self.arguments.trace_function.is_none());
+        let indent = caller.map_or(0, |caller| caller + 1) + step.site.depth;
         self.indents.push(indent);
         let is_silent = step.site.moment == Moment::Leave && step.operands.is_empty() && step.site.depth > 0;
         if is_silent || !self.arguments.admits(step) {
@@ -154,9 +198,16 @@ impl<W: Write> Tracer<W> {
         }
         let visits = self.visits.entry(std::sync::Arc::as_ptr(step.site).addr()).or_default();
         *visits += 1;
+        if *visits > 1 && self.arguments.is_of_example && step.site.name.to_lowercase().ends_with("constant") {
+            return Ok(());
+        }
         if *visits > self.arguments.trace_repeats {
             self.hidden += 1;
             return Ok(());
+        }
+        let is_its_end = step.site.moment == Moment::Resumed && self.hidden == 0 && self.thread == step.thread;
+        if let Some((_, line)) = self.entered.take_if(|(op, _)| is_its_end && *op == step.site.op) {
+            return self.write_line(Line { values: self.describe(step).1, ..line });
         }
         self.write_hidden()?;
         if std::mem::replace(&mut self.thread, step.thread) != step.thread {
@@ -164,13 +215,14 @@ impl<W: Write> Tracer<W> {
             writeln!(self.out, "{DIM}     | -- {who} --{DIM:#}")?;
         }
         let (code, values) = self.describe(step);
-        let code = inert(&format!("{}{code}", "  ".repeat(indent.min(DEEPEST_INDENT))));
-        let number = step.site.position.as_ref().map_or(String::new(), |position| position.line.to_string());
-        write!(self.out, "{DIM}{number:>4} |{DIM:#} ")?;
-        match values.is_empty() {
-            true => writeln!(self.out, "{code}"),
-            false => writeln!(self.out, "{code:VALUE_COLUMN$}  {VALUE}{}{VALUE:#}", inert(&values)),
+        let label = (step.site.moment == Moment::Block).then(|| self.block_label(step)).flatten();
+        let number = label.map(|(line, _)| line).or(step.site.position.as_ref().map(|position| position.line));
+        let line = Line { number, code: "  ".repeat(indent.min(DEEPEST_INDENT)) + &code, values };
+        if step.site.moment != Moment::Enter {
+            return self.write_line(line);
         }
+        self.entered = Some((step.site.op, line));
+        Ok(())
     }
 
     fn write_output(&mut self, printed: Printed) -> std::io::Result<()> {
@@ -178,7 +230,7 @@ impl<W: Write> Tracer<W> {
             return printed.write_to(&mut self.out);
         }
         printed.write_to(&mut self.unfinished)?;
-        if self.unfinished.ends_with(b"\n") { self.finish() } else { Ok(()) }
+        if self.unfinished.ends_with(b"\n") { self.flush() } else { Ok(()) }
     }
 }
 
@@ -186,6 +238,14 @@ impl<W: Write> Tracer<W> {
 impl<W: Write + Send + 'static> Host for Tracer<W> {
     fn print(&mut self, printed: Printed) -> Result<()> {
         self.write_output(printed).map_err(|_| Cause::Exit(0).into())
+    }
+
+    fn choose(&mut self, key: u64) -> Result<u64> {
+        if self.arguments.is_of_example {
+            Ok(key)
+        } else {
+            Err(Fault::unsupported("a value that comes from outside the program"))
+        }
     }
 
     fn step(&mut self, step: &Step) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Tests of the binary, and of the interpreter against real MLIR.
 
+mod browser;
 mod builtin;
 mod cases;
 mod fuzzing;
@@ -56,6 +57,7 @@ impl Ran {
 
 fn main() {
     let groups = [
+        browser::trials,
         builtin::trials,
         cases::trials,
         fuzzing::trials,

@@ -18,6 +18,15 @@ fn explains() -> Result<(), Failed> {
     explain("transfer_read")?.expect(2, &["did you mean vector.transfer_read?"])
 }
 
+fn mlir_accepts_the_examples() -> Result<(), Failed> {
+    let dialects = Ran::of(binary().arg("explain"), b"")?.stdout;
+    let names = dialects.lines().filter(|line| !line.contains(" 0 of")).filter_map(|line| line.split(' ').next());
+    let programs = names.map(|name| Ok(Ran::of(binary().args(["explain", name, "--example"]), b"")?.stdout));
+    let programs = programs.collect::<Result<Vec<_>, Failed>>()?.join("// -----\n");
+    let printed = referee_testkit::pipe("mlir-opt-22", &["--split-input-file"], &programs)?;
+    if printed.matches("// -----").count() > 1000 { Ok(()) } else { Err("examples are missing".into()) }
+}
+
 fn coverage_page_is_current() -> Result<(), Failed> {
     let page = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/coverage.md"))?;
     let is_current = explain("--coverage")?.stdout == page;
@@ -52,6 +61,7 @@ fn page_keeps_program_text_as_text() -> Result<(), Failed> {
 pub fn trials() -> Vec<Trial> {
     vec![
         Trial::test("teaching::explains", explains),
+        referee_testkit::trial("teaching::mlir_accepts_the_examples", &["mlir-opt-22"], mlir_accepts_the_examples),
         Trial::test("teaching::coverage_page_is_current", coverage_page_is_current),
         Trial::test("teaching::page_keeps_program_text_as_text", page_keeps_program_text_as_text),
     ]

@@ -43,26 +43,50 @@ impl<'p> Decoder<'p> {
         })));
     }
 
-    /// Decodes `operations`, which start `block`, and reports the `terminator` that follows them.
-    pub(super) fn traced(&mut self, block: &Block, operations: &'p [Operation], terminator: &Operation) {
+    /// Reports the start of `block`, whose arguments are bound.
+    pub fn report_block(&mut self, block: &Block) {
         let owner = self.enclosing.last().copied().unwrap_or(self.program.symbols.get(self.symbol).op);
         if !block.arguments.is_empty() {
             self.report(Moment::Block, owner, &[], &block.arguments);
         }
-        for op in operations {
-            let runs_code = !op.regions.is_empty() || op.name.to_lowercase().contains("call");
-            if runs_code || op.results.is_empty() {
-                self.report(if runs_code { Moment::Enter } else { Moment::Effect }, op, &op.operands, &[]);
-            }
-            self.enclosing.push(op);
-            self.operation(op);
-            self.enclosing.pop();
-            match runs_code {
-                _ if op.results.is_empty() => {}
-                true => self.report(Moment::Resumed, op, &[], &op.results),
-                false => self.report(Moment::Computed, op, &op.operands, &op.results),
-            }
+    }
+
+    /// Reports an operation that its parent carries out.
+    pub fn report_read(&mut self, moment: Moment, op: &Operation) {
+        self.report(moment, op, &op.operands, &[]);
+    }
+
+    /// Decodes `op`, and reports it.
+    pub fn step(&mut self, op: &'p Operation) {
+        let runs_code = !op.regions.is_empty() || op.name.contains("call") || op.name.contains("Call");
+        if runs_code || op.results.is_empty() {
+            self.report_read(if runs_code { Moment::Enter } else { Moment::Effect }, op);
         }
-        self.report(Moment::Leave, terminator, &terminator.operands, &[]);
+        self.enclosing.push(op);
+        self.operation(op);
+        self.enclosing.pop();
+        match runs_code {
+            _ if op.results.is_empty() => {}
+            true => self.report(Moment::Resumed, op, &[], &op.results),
+            false => self.report(Moment::Computed, op, &op.operands, &op.results),
+        }
+    }
+
+    /// Decodes `operations`, which start `block`, and reports the `terminator` that follows them.
+    pub fn traced(&mut self, block: &Block, operations: &'p [Operation], terminator: &Operation) {
+        self.report_block(block);
+        operations.iter().for_each(|op| self.step(op));
+        self.report_read(Moment::Leave, terminator);
+    }
+
+    /// Whether the present operation's body is in its text. That of a named `linalg` operation is not.
+    pub fn is_body_written(&self, terminator: &Operation) -> bool {
+        self.enclosing.last().is_some_and(|owner| match owner.dialect() {
+            "linalg" => {
+                matches!(&*owner.name, "linalg.generic" | "linalg.map" | "linalg.reduce")
+                    && owner.location.position() != terminator.location.position()
+            }
+            _ => true,
+        })
     }
 }

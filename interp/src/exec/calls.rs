@@ -45,6 +45,11 @@ impl<'c> Task<'c, '_> {
         op_before(self.position)
     }
 
+    /// How many calls it has made that are still in progress.
+    pub fn calls(&self) -> usize {
+        self.stack.len()
+    }
+
     /// The innermost frame.
     pub fn frame<'f>(&'f mut self, base: &'f mut Frame) -> &'f mut Frame {
         self.stack.last_mut().map_or(base, |activation| &mut activation.frame)

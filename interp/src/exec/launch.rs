@@ -92,6 +92,8 @@ pub(crate) enum Owner {
 /// The state of the block that is running.
 pub(crate) struct Block {
     pub(super) thread: Thread,
+    /// How many calls the other threads are in.
+    pub(super) calls_of_others: usize,
     shared: FxHashMap<Owner, u64>,
     allocations_by_thread: FxHashMap<(OpId, usize), u32>,
     /// By thread.
@@ -184,7 +186,8 @@ impl Machine<'_> {
             self.memory.free(address, storage)?;
         }
         let (shared, allocations_by_thread, copies, ending) = Default::default();
-        self.block = Some(Box::new(Block { thread, shared, allocations_by_thread, copies, ending }));
+        self.block =
+            Some(Box::new(Block { thread, calls_of_others: 0, shared, allocations_by_thread, copies, ending }));
         Ok(())
     }
 

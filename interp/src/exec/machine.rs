@@ -117,8 +117,9 @@ impl<'p> Machine<'p> {
         (&mut *self.host as &mut dyn Any).downcast_mut()
     }
 
+    /// How many calls are in progress, without those of GPU threads that wait.
     pub(crate) fn call_depth(&self) -> usize {
-        self.depth
+        self.depth - self.block.as_ref().map_or(0, |block| block.calls_of_others)
     }
 
     pub fn steps_taken(&self) -> u64 {

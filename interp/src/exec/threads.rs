@@ -82,6 +82,8 @@ struct Scheduler<'m, 'c, 'p> {
     work: Work<'c>,
     /// The first thread of the block that is running.
     first: Thread,
+    /// How many calls the host is in.
+    host_calls: usize,
     /// Copies of a region's frame that no thread is using.
     #[allow(clippy::vec_box, reason = "a thread moves one pointer")]
     spare_frames: Vec<Box<Frame>>,
@@ -100,7 +102,7 @@ impl<'p> Machine<'p> {
         self.spend(blocks.saturating_mul(threads).saturating_mul(SWITCH_STEPS))?;
         self.memory.require_room(threads.saturating_mul(size_of::<State>() as u64))?;
         let (at, first) = (self.memory.at, Thread { launch, block_id: [0; 3], index: 0 });
-        let mut scheduler = Scheduler { machine: self, work, first, spare_frames: Vec::new() };
+        let mut scheduler = Scheduler { host_calls: self.depth, machine: self, work, first, spare_frames: Vec::new() };
         scheduler.machine.memory.races.fork();
         let results = (0..blocks).try_fold(Vec::new(), |_, block| scheduler.run_block(coordinates(block, launch.grid)));
         self.memory.races.join();
@@ -114,8 +116,15 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
         Thread { index, ..self.first }
     }
 
-    fn switch_to(&mut self, index: usize) {
-        self.machine.block.iter_mut().for_each(|block| block.thread.index = index);
+    fn switch_to(&mut self, index: usize, state: &State) {
+        let own_calls = match state {
+            State::Ready(it) | State::Waiting(it, _) => {
+                it.task.calls() + usize::from(matches!(self.work, Work::Function(..)))
+            }
+            _ => 0,
+        };
+        let others = self.machine.depth - self.host_calls - own_calls;
+        self.machine.block.iter_mut().for_each(|block| (block.thread.index, block.calls_of_others) = (index, others));
     }
 
     fn run_block(&mut self, block_id: Dim3) -> Result<Vec<Vec<Value>>> {
@@ -189,7 +198,7 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
     /// Runs one thread until it ends or waits.
     fn advance(&mut self, index: usize, state: State<'c, 'p>) -> Result<State<'c, 'p>> {
         let thread = self.thread(index);
-        self.switch_to(index);
+        self.switch_to(index, &state);
         self.machine.memory.races.branch(actor("thread", thread.id()));
         let Started { mut task, mut base } = match state {
             State::Ready(started) => self.machine.spend(SWITCH_STEPS).map(|()| started)?,
@@ -241,7 +250,7 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
         {
             return Err(self.divergence((first + leader, &states[leader]), (first + absent, &states[absent])));
         }
-        self.switch_to(first + leader);
+        self.switch_to(first + leader, &states[leader]);
         self.machine.memory.at = states[leader].waiting().map(|(task, _)| task.op());
         let (size, mut members) = (self.first.launch.subgroup_size, Vec::new());
         for (index, state) in states.iter_mut().enumerate().filter(|(_, state)| state.waits_at(collective)) {

@@ -60,7 +60,7 @@ impl Memory {
         self.note(address, length as u64, Access::Read)?;
         let (bytes, known) = self.bytes(address, length)?;
         let word = Word { bits: gather(bytes) & mask(width), unknown: !gather(known) & mask(width) };
-        Ok(if word.is_poison() { Word::POISON } else { word })
+        Ok(if word.is_poison() { self.loaded_poison(address, length) } else { word })
     }
 
     #[inline(always)]
@@ -92,7 +92,8 @@ impl Memory {
     /// Stores a number of 1 to 64 bits. Padding up to a whole byte becomes zero.
     #[inline(always)]
     pub fn store_word(&mut self, address: u64, width: u32, word: Word) -> Result<()> {
-        let Word { bits, unknown } = if word.is_poison() { Word::POISON } else { word };
+        let Word { bits, unknown } =
+            if word.is_poison() { self.storing_poison(address, width.div_ceil(8) as usize, word) } else { word };
         match width {
             32 => self.store_bytes(address, 4, bits, unknown),
             64 => self.store_bytes(address, 8, bits, unknown),
@@ -129,7 +130,7 @@ impl Memory {
         let field =
             |bytes: &[u8]| (bytes.iter().rev().fold(0u128, |all, &byte| all << 8 | u128::from(byte)) >> shift) as u64;
         let word = Word { bits: field(bytes) & mask(width), unknown: !field(known) & mask(width) };
-        Ok(if word.is_poison() { Word::POISON } else { word })
+        Ok(if word.is_poison() { self.loaded_poison(start, length) } else { word })
     }
 
     fn store_lanes(&mut self, mut address: u64, element: ScalarType, words: &[Word]) -> Result<()> {
@@ -140,7 +141,8 @@ impl Memory {
                 address += u64::from(width / 8);
                 continue;
             }
-            let word = if word.is_poison() { Word::POISON } else { word };
+            let length = (pending + width).div_ceil(8) as usize;
+            let word = if word.is_poison() { self.storing_poison(address, length, word) } else { word };
             bits |= u128::from(word.bits & mask(width)) << pending;
             unknown |= u128::from(word.unknown & mask(width)) << pending;
             pending += width;
@@ -195,6 +197,7 @@ impl Memory {
         let target = self.bytes_mut(to, length as usize)?;
         target.0.copy_from_slice(&bytes);
         target.1.copy_from_slice(&known);
+        self.copy_makers(from, to, length as usize);
         Ok(())
     }
 
@@ -203,7 +206,8 @@ impl Memory {
         if length == 0 {
             return Ok(());
         }
-        let Word { bits, unknown } = if byte.is_poison() { Word::POISON } else { byte };
+        let Word { bits, unknown } =
+            if byte.is_poison() { self.storing_poison(address, length as usize, byte) } else { byte };
         let (bytes, known) = self.bytes(address, length as usize)?;
         let is_silent = bytes.iter().all(|&old| old == bits as u8) && known.iter().all(|&old| old == !unknown as u8);
         self.note_write(address, length, is_silent)?;

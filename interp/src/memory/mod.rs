@@ -5,6 +5,7 @@
 
 mod access;
 mod padding;
+mod poison;
 mod races;
 
 use std::collections::VecDeque;
@@ -48,6 +49,8 @@ pub struct Allocation {
     bytes: Vec<u8>,
     /// A set bit means defined, so that fresh memory is zero pages. An undefined one bit is poison, as in a [`Word`].
     known: Vec<u8>,
+    /// For each byte that is poison, the operation that made it. Empty until there is one.
+    makers: Vec<Option<OpId>>,
 }
 
 #[derive(Default)]
@@ -126,7 +129,8 @@ impl Memory {
         let base =
             (zone << ZONE_BITS) + (1 << (ZONE_BITS - 1)) + align.next_power_of_two() * (1 + 2 * self.displacement);
         let (bytes, known) = (vec![0; size as usize], vec![0; size as usize]);
-        let allocation = Allocation { base, size, storage, live: true, created: self.at, freed: None, bytes, known };
+        let (created, makers) = (self.at, Vec::new());
+        let allocation = Allocation { base, size, storage, live: true, created, freed: None, bytes, known, makers };
         match reused {
             Some(index) => self.allocations[index] = allocation,
             None => self.allocations.push(allocation),
@@ -147,8 +151,8 @@ impl Memory {
         }
         let index = index_of(address);
         let allocation = &mut self.allocations[index];
-        (allocation.live, allocation.freed, allocation.bytes, allocation.known) =
-            (false, self.at, Vec::new(), Vec::new());
+        (allocation.live, allocation.freed, allocation.bytes, allocation.known, allocation.makers) =
+            (false, self.at, Vec::new(), Vec::new(), Vec::new());
         self.races.forget(index);
         self.used -= size + RECORD_BYTES;
         self.freed.push_back(index);

@@ -14,12 +14,26 @@ pub struct LaneMap {
     pub holders: Vec<(usize, usize)>,
 }
 
-/// The matrices A, B and C of an `nvgpu.mma.sync`; `None` for any other operation.
-pub fn lane_maps(module: &Module, op: &Operation) -> Option<[LaneMap; 3]> {
-    let shape: [i64; 3] = op.integers("mmaShape").filter(|_| op.is("nvgpu.mma.sync"))?.try_into().ok()?;
-    let [m, n, k] = shape.map(|size| (size as usize).clamp(1, LARGEST_SIDE));
-    let map = |operand: usize, name, [rows, columns]: [usize; 2], arrangement: Arrangement| {
-        let width = module.type_of(*op.operands.get(operand)?).element().bit_width().filter(|&width| width > 0)?;
+/// The m, n and k of an `mma.sync`, the name of its factors' type, and their width.
+fn kind(module: &Module, op: &Operation) -> Option<(Vec<i64>, String, u32)> {
+    let held = || op.operands.first().map(|&factor| module.type_of(factor).element());
+    let (shape, ty) = match &*op.name {
+        "nvgpu.mma.sync" => (op.integers("mmaShape")?, held()?.to_string()),
+        "nvvm.mma.sync" => (
+            op.keywords("shape").filter_map(|word| word.parse().ok()).collect(),
+            op.keywords("multiplicandAPtxType").next().map(String::from).or_else(|| Some(held()?.to_string()))?,
+        ),
+        _ => return None,
+    };
+    let width = ty.trim_start_matches(char::is_alphabetic).parse().ok().filter(|&width| width > 0)?;
+    Some((shape, ty, width))
+}
+
+/// The kind of an `mma.sync`, as in `m8n8k16 on i8`, and its matrices A, B and C. `None` for any other operation.
+pub fn lane_maps(module: &Module, op: &Operation) -> Option<(String, [LaneMap; 3])> {
+    let (shape, ty, width) = kind(module, op)?;
+    let [m, n, k] = <[i64; 3]>::try_from(shape).ok()?.map(|size| (size as usize).clamp(1, LARGEST_SIDE));
+    let map = |name, [rows, columns]: [usize; 2], arrangement: Arrangement| {
         let mut holders = vec![None; rows * columns];
         for (lane, index) in (0..rows * columns).map(|at| (at % WARP_SIZE, at / WARP_SIZE)) {
             let [row, column] = arrangement.place([rows, columns], width, lane, index);
@@ -27,9 +41,7 @@ pub fn lane_maps(module: &Module, op: &Operation) -> Option<[LaneMap; 3]> {
         }
         Some(LaneMap { name, columns, holders: holders.into_iter().collect::<Option<_>>()? })
     };
-    Some([
-        map(0, "A", [m, k], Arrangement::A)?,
-        map(1, "B", [k, n], Arrangement::B)?,
-        map(2, "C", [m, n], Arrangement::C)?,
-    ])
+    let maps =
+        [map("A", [m, k], Arrangement::A)?, map("B", [k, n], Arrangement::B)?, map("C", [m, n], Arrangement::C)?];
+    Some((format!("m{m}n{n}k{k} on {ty}"), maps))
 }

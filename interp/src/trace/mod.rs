@@ -15,6 +15,9 @@ use crate::{Memory, Program, Value};
 /// How a value that cannot be shown is written.
 pub const NOT_AT_HAND: &str = "_";
 
+/// What stands before the number of an allocation.
+pub const ALLOCATION: &str = "buffer#";
+
 /// When, in the running of an operation, a step is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Moment {

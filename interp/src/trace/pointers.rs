@@ -3,8 +3,8 @@
 use referee_ir::Type;
 use referee_ir::dialects::spirv;
 
-use super::Step;
-use crate::{Layout, LayoutKind, ScalarType, View, Word};
+use super::{ALLOCATION, Step};
+use crate::{Layout, LayoutKind, View, Word};
 
 /// The indices that lead to `offset` in `layout`, as far as `wanted` or else a scalar.
 fn path(layout: &Layout, offset: u64, wanted: Option<&Layout>) -> Option<String> {
@@ -30,27 +30,44 @@ fn path(layout: &Layout, offset: u64, wanted: Option<&Layout>) -> Option<String>
 }
 
 impl Step<'_> {
-    /// `None` unless the value is a defined pointer or ranked memref.
-    pub(super) fn show_place(&self, ty: &Type, words: &[Word]) -> Option<String> {
-        if let Some(memref) = ty.as_memref() {
-            let view = View::from_words(words).ok().filter(|_| memref.shape.is_some())?;
-            let is_plain = view.offset == 0 && view.is_contiguous();
-            let layout = format!(" at offset {} with strides {:?}", view.offset, view.strides);
-            let name = self.allocation_name(view.aligned)?;
-            return Some(format!("{name} of size {:?}{}", view.sizes, if is_plain { "" } else { &layout }));
+    /// `None` unless the value is a defined memref. With `is_brief`, a plain one is only named.
+    pub(super) fn show_memref(&self, ty: &Type, words: &[Word], is_brief: bool) -> Option<String> {
+        if ty.as_memref()?.shape.is_none() {
+            return words
+                .first()
+                .filter(|rank| rank.is_defined())
+                .map(|rank| format!("a buffer of rank {}", rank.bits));
         }
-        let is_pointer = self.program.layout(ty).ok()?.as_scalar() == Some(ScalarType::Pointer);
-        let address = words.first().filter(|word| is_pointer && word.is_defined())?.bits;
+        let view = View::from_words(words).ok()?;
+        let name = self.allocation_name(view.aligned)? + &self.byte_offset(view.aligned)?;
+        Some(match view.offset == 0 && view.is_contiguous() {
+            true if is_brief => name,
+            true => format!("{name} of size {:?}", view.sizes),
+            false => {
+                format!("{name} of size {:?} at offset {} with strides {:?}", view.sizes, view.offset, view.strides)
+            }
+        })
+    }
+
+    /// A pointer within a value of type `ty`.
+    pub(super) fn show_address(&self, ty: &Type, address: u64) -> Option<String> {
         if address == 0 {
             return Some("null".into());
+        }
+        if let Ok(function) = self.program.function_at(address) {
+            return Some(format!("@{}", self.program.symbols.get(function).name));
         }
         let allocation = self.memory.allocation(address)?;
         let offset = address.wrapping_sub(allocation.base);
         let wanted = spirv::pointee(ty).and_then(|pointee| self.program.layout(&pointee).ok());
         let contents = self.contents(address).filter(|_| offset < allocation.size);
         let path = contents.and_then(|contents| path(&contents, offset, wanted.as_ref())).unwrap_or_default();
-        let bytes = if offset == 0 { String::new() } else { format!(" at byte {}", offset as i64) };
-        Some(format!("{}{path}{bytes}", self.allocation_name(address)?))
+        Some(format!("{}{path}{}", self.allocation_name(address)?, self.byte_offset(address)?))
+    }
+
+    fn byte_offset(&self, address: u64) -> Option<String> {
+        let offset = address.wrapping_sub(self.memory.allocation(address)?.base) as i64;
+        Some(if offset == 0 { String::new() } else { format!(" at byte {offset}") })
     }
 
     /// A global's name, or else the allocation's number in the run.
@@ -59,7 +76,7 @@ impl Step<'_> {
         let maker = maker.and_then(|id| self.program.module.operation(id));
         let global = maker.filter(|op| op.signature().is_none()).and_then(|op| op.symbol_name());
         let state = if self.memory.allocation(address)?.live { "" } else { "freed " };
-        Some(global.map_or(format!("{state}buffer#{number}"), |name| format!("@{name}")))
+        Some(global.map_or(format!("{state}{ALLOCATION}{number}"), |name| format!("@{name}")))
     }
 
     /// The layout of what was allocated, if the allocating operation declares one value.

@@ -1,14 +1,19 @@
 //! The values of a step, as text.
 
 use referee_ir::float::{Format, Rounding};
-use referee_ir::{OpId, ValueId};
+use referee_ir::{OpId, Type, ValueId};
 
-use super::{NOT_AT_HAND, Step};
+use super::{Moment, NOT_AT_HAND, Step};
 use crate::scalar::FloatOp;
-use crate::{Value, Word, show_array, show_element};
+use crate::show::show_naming_addresses;
+use crate::{Value, Word, show_array};
 
-const MOST_ELEMENTS: usize = 16;
+const MOST_ELEMENTS: usize = 32;
+/// From this many on, elements that are all equal are shown once.
+const FEWEST_SUMMARISED: usize = 8;
 const LONGEST_VALUE: usize = 240;
+/// How the names of conversions to a float end.
+const CONVERSIONS: [&str; 7] = [".truncf", "fptrunc", "itofp", ".FConvert", "SToF", "UToF", "tosa.cast"];
 
 /// The correctly rounded operation that has this name, in any dialect.
 fn float_op(name: &str) -> Option<FloatOp> {
@@ -23,20 +28,20 @@ fn float_op(name: &str) -> Option<FloatOp> {
     })
 }
 
-fn defined_bits(value: &Option<Value>) -> Option<u128> {
-    let words = value.as_ref()?.words();
+/// The bits of element `at`, if they are defined. Each element has `size` words.
+fn defined_bits(value: &Value, at: usize, size: usize) -> Option<u128> {
+    let words = value.words().get(at * size..(at + 1) * size)?;
     words.iter().all(|word| word.is_defined()).then(|| Word::join(words))
 }
 
 impl Step<'_> {
     pub fn show_operands(&self) -> Vec<String> {
-        self.site.operands.iter().zip(&self.operands).map(|(&id, value)| self.show(id, value.as_ref())).collect()
+        let show = |(&id, value): (&ValueId, &Option<Value>)| self.show(id, value.as_ref(), false);
+        self.site.operands.iter().zip(&self.operands).map(show).collect()
     }
 
     pub fn show_results(&self) -> Vec<String> {
-        let show = |(&id, value): (&ValueId, &Option<Value>)| {
-            self.show(id, value.as_ref()) + &self.rounding_note(id, value).unwrap_or_default()
-        };
+        let show = |(&id, value): (&ValueId, &Option<Value>)| self.show(id, value.as_ref(), true);
         self.site.results.iter().zip(&self.results).map(show).collect()
     }
 
@@ -47,11 +52,15 @@ impl Step<'_> {
         Some(format!("{}{line}", op.name))
     }
 
-    fn show(&self, id: ValueId, value: Option<&Value>) -> String {
+    fn show(&self, id: ValueId, value: Option<&Value>, is_result: bool) -> String {
         let ty = self.program.module.type_of(id);
         let Some(value) = value else { return NOT_AT_HAND.into() };
-        if let Some(place) = self.show_place(ty, value.words()) {
-            return place;
+        let is_accessed = !is_result && matches!(self.site.moment, Moment::Computed | Moment::Effect);
+        if let Some(memref) = self.show_memref(ty, value.words(), is_accessed) {
+            return memref;
+        }
+        if ty.as_dialect().is_some() && ty.to_string().ends_with("token") {
+            return "a token".into();
         }
         let shape = match value {
             Value::Tensor(tensor) => tensor.shape.clone(),
@@ -62,46 +71,62 @@ impl Step<'_> {
         };
         let element = if ty.as_memref().is_some() { ty } else { ty.element() };
         let Ok(layout) = self.program.layout(element) else { return NOT_AT_HAND.into() };
-        let mut text = show_array(&shape, MOST_ELEMENTS, &|at| {
-            let words = value.words().get(at * layout.words..(at + 1) * layout.words);
-            words.map_or(NOT_AT_HAND.into(), |words| show_element(words, element, &layout))
-        });
-        if text.len() > LONGEST_VALUE {
-            text.replace_range(LONGEST_VALUE.., "...");
+        let show = |at: usize| {
+            let Some(words) = value.words().get(at * layout.words..(at + 1) * layout.words) else {
+                return NOT_AT_HAND.into();
+            };
+            let note = is_result.then(|| self.rounding_note(element, value, at, shape.is_empty())).flatten();
+            show_naming_addresses(words, element, &layout, &|address| self.show_address(element, address))
+                + &note.unwrap_or_default()
+        };
+        let mut elements = value.words().chunks(layout.words.max(1));
+        let is_uniform =
+            elements.len() >= FEWEST_SUMMARISED && elements.next().is_some_and(|first| elements.all(|it| it == first));
+        let mut text = if is_uniform { format!("all {}", show(0)) } else { show_array(&shape, MOST_ELEMENTS, &show) };
+        if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE) {
+            text.replace_range(end.., "...");
         }
         let maker = value.words().iter().find_map(|word| word.poison_origin()).filter(|&op| op != self.site.op);
         maker.and_then(|op| self.show_op(op)).map_or(text.clone(), |maker| format!("{text} (from {maker})"))
     }
 
-    /// The bits of a scalar float that is not the exact result, and that result as far as f64 holds it.
-    fn rounding_note(&self, id: ValueId, value: &Option<Value>) -> Option<String> {
-        let (format, bits) = (self.program.module.type_of(id).as_float()?, defined_bits(value)?);
-        let operand = |at: usize| {
-            let (ty, bits) =
-                (self.program.module.type_of(*self.site.operands.get(at)?), defined_bits(self.operands.get(at)?)?);
-            let integer = |width| match self.site.name.contains("uito") {
-                true => bits as f64,
-                false => Word::new(bits as u64).signed(width) as f64,
-            };
+    /// The bits of element `at` of a result, if it is a float that is not exact. With `tells_exact`, also the exact
+    /// number, as far as f64 holds it.
+    fn rounding_note(&self, element: &Type, result: &Value, at: usize, tells_exact: bool) -> Option<String> {
+        let format = element.as_float().filter(|format| format.width() <= 64)?;
+        let (name, bits) = (&self.site.name, defined_bits(result, at, 1)?);
+        let operand = |number: usize| {
+            let ty = self.program.module.type_of(*self.site.operands.get(number)?).element();
             let width = ty.bit_width().filter(|width| (1..=64).contains(width))?;
-            Some((bits, ty.as_float().map_or_else(|| integer(width), |own| own.to_f64(bits))))
+            let value = self.operands.get(number)?.as_ref().filter(|it| it.words().len() == result.words().len())?;
+            let bits = defined_bits(value, at, 1)?;
+            let is_unsigned = name.contains("uito") || name.contains("UTo");
+            let integer = || if is_unsigned { bits as f64 } else { Word::new(bits as u64).signed(width) as f64 };
+            Some((bits, ty.as_float().map_or_else(integer, |own| own.to_f64(bits))))
         };
-        let (is_inexact, closer) = match float_op(&self.site.name) {
+        let (is_inexact, closer) = match float_op(name) {
             Some(op) => {
-                let operands = [0, 1, 2].map(|at| operand(at).unwrap_or_default());
+                let mut operands = [(0, 0.0); 3];
+                for (number, slot) in operands.iter_mut().enumerate().take(self.operands.len()) {
+                    *slot = operand(number)?;
+                }
                 let [up, down] =
                     [Rounding::Up, Rounding::Down].map(|way| op.evaluate(format, operands.map(|it| it.0), way));
                 let wide = op.evaluate(Format::F64, operands.map(|it| it.1.to_bits().into()), Rounding::NearestEven)?;
                 (format.to_f64(up?) > format.to_f64(down?), Format::F64.to_f64(wide))
             }
-            None if ["truncf", "fptrunc", "itofp"].iter().any(|ending| self.site.name.ends_with(ending)) => {
+            None if CONVERSIONS.iter().any(|ending| name.ends_with(ending)) => {
                 let (_, exact) = operand(0)?;
                 (!exact.is_nan() && exact != format.to_f64(bits), exact)
             }
             None => return None,
         };
-        let from = if closer == format.to_f64(bits) { String::new() } else { format!(" from {closer:?}") };
+        let how = match closer == format.to_f64(bits) {
+            _ if !tells_exact => String::new(),
+            true => ", rounded".into(),
+            false => format!(", rounded from {closer:?}"),
+        };
         let digits = format.width().div_ceil(4) as usize;
-        (is_inexact && format.width() <= 64).then(|| format!(" (0x{bits:0digits$X}, rounded{from})"))
+        is_inexact.then(|| format!(" (0x{bits:0digits$X}{how})"))
     }
 }

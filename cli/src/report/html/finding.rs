@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 use referee_diff::{Cell, Finding, FunctionReport, Grid, Runs, TracedStep};
-use referee_interp::trace::Moment;
+use referee_interp::trace::{ALLOCATION, Moment};
 use referee_passes::Source;
 
+use super::sides::code_cell;
 use crate::report::text::{parting_lines, witness_lines};
 use crate::report::{Context, Snippets};
 
@@ -59,26 +60,41 @@ fn values_by_line(steps: &[TracedStep], source: &Source) -> BTreeMap<u32, Vec<St
     lines
 }
 
-fn listing(runs: &Runs, source: &Source) -> Markup {
+fn listing(finding: &Finding, runs: &Runs, source: &Source) -> Markup {
     let sides = runs.steps.each_ref().map(|steps| values_by_line(steps, source));
     let numbers = || sides.iter().flat_map(BTreeMap::keys).copied();
     let Some((first, last)) = numbers().min().zip(numbers().max()) else { return html! {} };
     let parted = runs.parting.iter().flat_map(|parting| runs.steps.iter().zip(&parting.steps));
-    let parted: Vec<_> = parted.filter_map(|(steps, shown)| steps[*shown.last()?].site.position.as_ref()).collect();
+    let parted = parted.filter_map(|(steps, shown)| steps[*shown.last()?].site.position.as_ref());
+    let parted: Vec<_> = parted.chain(finding.position.as_ref().filter(|_| runs.parting.is_none())).collect();
+    // Where both sides visit a line equally often, their numbers can be set against each other.
+    let differs = |line, visit: usize| match sides.each_ref().map(|side| side.get(&line)) {
+        [Some(before), Some(after)] if before.len() == after.len() => {
+            before[visit] != after[visit] && [before, after].iter().all(|side| !side[visit].contains(ALLOCATION))
+        }
+        _ => false,
+    };
     let text = String::from_utf8_lossy(&source.bytes);
     let lines = (1..).zip(text.lines()).filter(|(number, _)| (first..=last).contains(number));
-    let shown: Vec<_> = ["before", "after"].into_iter().zip(&sides).filter(|(_, side)| !side.is_empty()).collect();
+    let shown: Vec<_> = [("before", "expected"), ("after", "wrong")]
+        .into_iter()
+        .zip(&sides)
+        .filter(|(_, side)| !side.is_empty())
+        .collect();
     html! {
         div.scroll tabindex="0" {
             table.code.listing {
-                thead { tr { th {} th { (source.name) } @for (title, _) in &shown { th { (title) } } } }
+                thead { tr { th {} th { (source.name) } @for ((title, _), _) in &shown { th { (title) } } } }
                 @for (number, line) in lines.take(MOST_LINES) {
                     tr.parted[parted.iter().any(|it| it.line == number && it.file == source.name)] {
                         th scope="row" { (number) }
-                        td { (line) }
-                        @for values in shown.iter().map(|(_, side)| side.get(&number).map_or(&[][..], Vec::as_slice)) {
+                        (code_cell(line, None, html! { (line.trim_start()) }))
+                        @for ((_, class), side) in &shown {
+                            @let values = side.get(&number).map_or(&[][..], Vec::as_slice);
                             td.values {
-                                @for value in values.iter().take(MOST_VALUES_PER_LINE) { span { (value) } " " }
+                                @for (visit, value) in values.iter().enumerate().take(MOST_VALUES_PER_LINE) {
+                                    span class=(if differs(number, visit) { class } else { "same" }) { (value) } " "
+                                }
                                 @if values.len() > MOST_VALUES_PER_LINE { "+" (values.len() - MOST_VALUES_PER_LINE) " more" }
                             }
                         }
@@ -94,13 +110,13 @@ pub fn finding(function: &FunctionReport, finding: &Finding, context: &Context) 
     html! {
         @if !witness.is_empty() { h3 { "Witness" } pre { (witness.join("\n")) } }
         @if let Some(runs) = &finding.runs {
+            @if let Some(it) = &runs.grid { (grid(it)) }
             @if let Some([before, after]) = parting_lines(runs) {
                 h3 { "Where the runs part" }
                 div.pair { (steps("before", &before, "expected")) (steps("after", &after, "wrong")) }
             }
-            @if let Some(it) = &runs.grid { (grid(it)) }
-            h3 { "Values on each line" }
-            @for source in &context.sources { (listing(runs, source)) }
+            @if runs.steps.iter().any(|steps| !steps.is_empty()) { h3 { "Values on each line" } }
+            @for source in &context.sources { (listing(finding, runs, source)) }
         }
         h3 { "Replay" }
         pre.replay tabindex="0" { (context.replay(function, finding)) }

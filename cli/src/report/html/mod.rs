@@ -2,6 +2,7 @@
 
 mod finding;
 mod lanes;
+mod sides;
 mod stages;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -36,6 +37,8 @@ fn headline(report: &Report) -> String {
         (Verdict::Unchanged, _) => "Nothing changed".into(),
         (Verdict::Unchecked, _) => "No conclusion".into(),
         (Verdict::InvalidInput, _) => "The input was refused".into(),
+        (Verdict::Crash, _) => format!("{who} crashes"),
+        (Verdict::InvalidOutput, _) => format!("{who} makes invalid IR"),
         _ => format!("{who} did not finish"),
     }
 }

@@ -1,48 +1,15 @@
 //! One function through the pipeline: a row of stages, each with the IR before and after it side by side.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use maud::{Markup, html};
 use referee_diff::{FunctionReport, Verdict};
 use referee_passes::Trace;
-use similar::{DiffTag, TextDiff};
 
+use super::sides::side_by_side;
 use super::tone;
 use crate::report::Context;
 use crate::report::text::excerpt;
-
-const MOST_ROWS: usize = 2000;
-
-fn side_by_side(before: &str, after: &str) -> Markup {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(before.trim_end(), after.trim_end());
-    let rows = diff.ops().iter().flat_map(|op| {
-        let (tag, old, new) = op.as_tag_tuple();
-        let (old, new) = (&diff.old_slices()[old], &diff.new_slices()[new]);
-        (0..old.len().max(new.len())).map(move |row| (tag != DiffTag::Equal, old.get(row), new.get(row)))
-    });
-    let rows: Vec<_> = rows.collect();
-    html! {
-        div.scroll tabindex="0" {
-            table.code.sides {
-                thead { tr { th { "before" } th { "after" } } }
-                @for &(is_changed, old, new) in rows.iter().take(MOST_ROWS) {
-                    tr {
-                        @match old.map(|line| line.trim_end()) {
-                            Some(line) if is_changed => td.removed { del { (line) } },
-                            line => td { (line.unwrap_or_default()) },
-                        }
-                        @match new.map(|line| line.trim_end()) {
-                            Some(line) if is_changed => td.added { ins { (line) } },
-                            line => td { (line.unwrap_or_default()) },
-                        }
-                    }
-                }
-            }
-            @if rows.len() > MOST_ROWS { p.note { "and " (rows.len() - MOST_ROWS) " more lines" } }
-        }
-    }
-}
 
 /// The text of the function at the start and after each stage.
 fn texts(name: &str, trace: &Trace, context: &Context) -> Vec<String> {

@@ -1,11 +1,11 @@
 // TEST: run %s --trace --trace-repeats 2
 // SHOWS: with %i = 1
-// SHOWS: more on lines shown before
+// SHOWS: more steps on lines shown before
 // SHOWS: end of scf.for
 // SHOWS: = 285
 // TEST: run %s --trace-function square --trace-line 10 --trace-repeats 9
 // SHOWS: = 64
-// SHOWS: ... 1 more on lines shown before
+// SHOWS: ... 1 more steps on lines shown before
 func.func @square(%x: index) -> index {
   %r = arith.muli %x, %x : index
   return %r : index

@@ -8,6 +8,7 @@ use crate::decode::{Bounds, Decoder};
 use crate::exec::{Place, Slot};
 use crate::fault::{OrMalformed, well_formed};
 use crate::memory::Actor;
+use crate::trace::Moment;
 
 /// Repeats what `body` emits for each point of a grid. It is given the places of the point's coordinates.
 pub fn grid<'p>(
@@ -71,13 +72,15 @@ pub fn parallel<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let totals = super::carry(d, initial)?;
     grid(d, op, &bounds, &mut |d, point| {
         d.bind_all(&block.arguments, point)?;
+        d.report_block(block);
         let mut totals = totals.iter();
         // Up to MLIR 17, each reduction is an operation of its own, anywhere in the body.
         for inner in block.operations.iter().filter(|inner| !inner.is("scf.yield")) {
             if !inner.is("scf.reduce") {
-                d.operation(inner);
+                d.step(inner);
                 continue;
             }
+            d.report_read(Moment::Leave, inner);
             for (region, &value) in inner.regions.iter().zip(&inner.operands) {
                 reduce(d, region, *totals.next().or_malformed("a result for each reduction")?, value)?;
             }

@@ -11,6 +11,7 @@ use crate::dialects::tensor::operands::TensorResult;
 use crate::dialects::tensor::slices;
 use crate::exec::{Place, Slot};
 use crate::fault::{OrMalformed, check_same_shape, well_formed};
+use crate::trace::Moment;
 use crate::{Fault, Layout, Result, Storage};
 
 pub struct SharedOutput {
@@ -77,13 +78,15 @@ pub fn iteration<'p>(d: &mut Decoder<'p>, block: &'p Block, outputs: &[SharedOut
     }
     let (terminator, rest) = block.operations.split_last().or_malformed("a terminator")?;
     let watches_reads = d.program.options.explore;
+    d.report_block(block);
     for op in rest {
-        d.operation(op);
+        d.step(op);
         if let Some(output) = find(op.operands.first()).filter(|_| watches_reads && op.is("tensor.extract_slice")) {
             d.attempt(op, |d| output.note_read(d, op));
         }
     }
     for op in terminator.children() {
+        d.report_read(Moment::Effect, op);
         d.attempt(op, |d| {
             if !op.is("tensor.parallel_insert_slice") {
                 return Err(Fault::unsupported(format_args!("`{}` at the end of `scf.forall`", op.name)));

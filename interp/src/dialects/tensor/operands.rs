@@ -146,7 +146,10 @@ impl<'p> Decoder<'p> {
             })?;
         }
         self.separately(|d| {
-            rest.iter().for_each(|op| d.operation(op));
+            match d.is_body_written(terminator) {
+                true => d.traced(block, rest, terminator),
+                false => rest.iter().for_each(|op| d.operation(op)),
+            }
             Ok((Vec::new(), d.places(&terminator.operands)?))
         })
     }

@@ -65,9 +65,9 @@ pub fn masked_region<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let mask = d.operand_value(op, 0)?;
     let (yielded, inside) = d.block(op, 0)?.operations.split_last().or_malformed("a terminator")?;
     if let Some((masked, before)) = inside.split_last() {
-        before.iter().for_each(|op| d.operation(op));
+        before.iter().for_each(|op| d.step(op));
         d.outer_mask = Some(mask);
-        d.operation(masked);
+        d.step(masked);
         let is_ignored = d.outer_mask.take().is_some();
         if is_ignored && !is_maskable(masked) {
             return Err(Fault::unsupported(format_args!("`{}` under a mask", masked.name)));
