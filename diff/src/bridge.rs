@@ -96,6 +96,11 @@ impl Crossing {
         self.carriers.iter().any(|carrier| !carrier.resized.is_empty())
     }
 
+    /// Whether port number `index` lies in memory as the original's does.
+    pub fn keeps_placement(&self, index: usize) -> bool {
+        self.carriers[index].encoding.as_ref().is_none_or(|encoding| !encoding.is_mapped())
+    }
+
     /// What `view` holds, which carries port number `index` in this `shape`.
     pub fn contents(
         &self,

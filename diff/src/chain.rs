@@ -6,6 +6,7 @@ mod judging;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use referee_interp::scalar::Freedom;
 use referee_interp::{Cause, Fault, Limit, Limits, Options, Program, Result};
 use referee_ir::{Fingerprints, Module, Name, Operation, SymbolId};
 
@@ -54,6 +55,18 @@ impl<'p> Link<'p> {
     pub fn function(self) -> &'p Operation {
         self.version.program.symbols.get(self.symbol).op
     }
+
+    /// The function and all that it uses.
+    pub fn code(self) -> impl Iterator<Item = &'p Operation> {
+        let Version { program, fingerprints, .. } = self.version;
+        fingerprints.closure(self.symbol).into_iter().map(|used| program.symbols.get(used).op)
+    }
+
+    /// The choices that its flags leave it anywhere.
+    fn freedom(self) -> Freedom {
+        let flags: Freedom = self.code().flat_map(Operation::descendants).map(Freedom::flagged).collect();
+        flags & Freedom::CHOICES
+    }
 }
 
 /// Decodings of a version under other options, made when first needed.
@@ -64,6 +77,8 @@ struct Stage<'p> {
     link: Link<'p>,
     /// `None` if its signature has no bridge.
     runner: Option<Runner<'p>>,
+    /// The choices that its flags leave it, and that neither the original's nor the user's options do.
+    gained: Freedom,
     /// Runners under other options.
     variants: Vec<(Options, Runner<'p>)>,
 }
@@ -100,11 +115,11 @@ struct Case<'a> {
 
 impl<'p> Chain<'p> {
     pub fn new(links: Vec<Link<'p>>, interface: &'p Interface, programs: &'p Variants<'p>) -> Self {
-        let mut earlier = None;
+        let (mut earlier, given) = (None, links[0].freedom());
         let stage = |link: Link<'p>| {
             let runner = Runner::new(&link.version.program, link.symbol, interface, earlier.as_ref());
             earlier = runner.as_ref().map(|runner| runner.bridge.clone()).or(earlier.take());
-            Stage { link, runner, variants: Vec::new() }
+            Stage { link, runner, gained: link.freedom() - given - link.version.grants.freedom, variants: Vec::new() }
         };
         Chain { interface, programs, stages: links.into_iter().map(stage).collect(), work: 0, unsupported_runs: 0 }
     }
@@ -121,13 +136,7 @@ impl<'p> Chain<'p> {
     /// The function and all that it uses, in each stage.
     pub fn code(&self) -> impl Iterator<Item = (&'p Module, &'p Operation)> + use<'p> {
         let links: Vec<_> = self.stages.iter().map(|stage| stage.link).collect();
-        links.into_iter().flat_map(|Link { version, symbol }| {
-            version
-                .fingerprints
-                .closure(symbol)
-                .into_iter()
-                .map(move |used| (&**version.module, version.program.symbols.get(used).op))
-        })
+        links.into_iter().flat_map(|link| link.code().map(move |op| (&**link.version.module, op)))
     }
 
     pub fn has_opaque_code(&self) -> bool {
@@ -234,20 +243,10 @@ impl<'p> Chain<'p> {
             match self.judge_stage(&mut case, stage, target, previous) {
                 Ok(None) => previous = target.as_ref().ok().map(|outcome| (stage, outcome)),
                 Ok(Some(mismatch)) => {
-                    match self.stages[stage]
-                        .runner
-                        .as_ref()
-                        .and_then(Runner::unknown_op)
-                        .or(original.unknown_op.clone())
-                    {
-                        Some(op) => {
-                            trial.doubt = trial.doubt.or(Some((
-                                format!(
-                                    "a difference that the unknown operation `{op}` could explain: {}",
-                                    mismatch.text
-                                ),
-                                pass,
-                            )))
+                    match self.excuse(stage, original) {
+                        Some(excuse) => {
+                            let reason = format!("a difference that {excuse} could explain: {}", mismatch.text);
+                            trial.doubt = trial.doubt.or(Some((reason, pass)))
                         }
                         None => trial.mismatch = Some(mismatch),
                     }
@@ -260,6 +259,14 @@ impl<'p> Chain<'p> {
             }
         }
         trial
+    }
+
+    /// What, other than its pass, could make the last run of `stage` differ from `original`.
+    fn excuse(&self, stage: usize, original: &Outcome) -> Option<String> {
+        let Stage { link, runner, .. } = &self.stages[stage];
+        let unknown = runner.as_ref().and_then(Runner::unknown_op).or(original.unknown_op.clone());
+        let unknown = unknown.map(|op| format!("the unknown operation `{op}`"));
+        unknown.or_else(|| link.version.grants.on_trust.map(|op| format!("what the script tells `{op}`")))
     }
 
     fn variant(&mut self, stage: usize, options: Options) -> Option<&mut Runner<'p>> {
@@ -276,7 +283,8 @@ impl<'p> Chain<'p> {
     pub fn trace(&mut self, input: &Input, mismatch: &Mismatch, limits: Limits) -> Option<crate::Runs> {
         let original = self.stages[0].runner.as_mut()?.run(input, None, limits, 0).ok()?;
         let mut side = |stage: usize| {
-            let options = Options { trace: true, ..self.stages[stage].link.version.program.options };
+            let contrary = mismatch.contrary.filter(|_| stage == mismatch.stage);
+            let options = Options { trace: true, contrary, ..self.stages[stage].link.version.program.options };
             let runner = self.variant(stage, options)?;
             let outcome = runner.run(input, Some(&original), limits, 0).ok();
             Some((runner.take_steps(), outcome))

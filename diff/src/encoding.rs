@@ -1,8 +1,11 @@
-//! Passes that carry a value in elements of another width: wide and narrow integer emulation, and flattening.
+//! Passes that carry a value in elements of another width: wide and narrow integer emulation,
+//! flattening, and the normalising of layouts.
+
+use std::sync::Arc;
 
 use referee_interp::scalar::regroup;
-use referee_interp::{Fault, Result, ScalarType, Shape, Word, Words};
-use referee_ir::Type;
+use referee_interp::{Fault, Result, ScalarType, Shape, Word, Words, evaluate_affine, for_each_index};
+use referee_ir::{AttributeKind, Type};
 
 use crate::port::{Datum, Port, PortKind};
 
@@ -14,6 +17,8 @@ enum Kind {
     Widened,
     /// The elements lie bit to bit in one dimension of words, the first in the lowest bits.
     Packed,
+    /// Each element lies where the layout map of its original type puts it.
+    Mapped,
 }
 
 /// How the data of a port stand as data of another.
@@ -22,12 +27,35 @@ pub(crate) struct Encoding {
     kind: Kind,
     own: ScalarType,
     theirs: ScalarType,
+    /// If mapped: for each element, its row-major position in the carrier.
+    positions: Arc<[usize]>,
     pub carrier: Port,
 }
 
 /// The type of every scalar of a port, if they have one type.
 fn only_scalar(port: &Port) -> Option<ScalarType> {
     port.scalars.first().copied().filter(|first| port.scalars.iter().all(|scalar| scalar == first))
+}
+
+/// Where the layout map of `port` puts each element, if `carrier` is a plain buffer with a dimension for each result.
+fn mapped_positions(port: &Port, carrier: &Port) -> Option<Arc<[usize]>> {
+    let AttributeKind::AffineMap(map) = port.ty.as_memref()?.layout.as_deref()? else { return None };
+    let (shape, sizes) = (port.fixed_shape()?, carrier.fixed_shape()?);
+    let is_plain = carrier.ty.as_memref()?.has_identity_layout() && carrier.element_type == port.element_type;
+    if !is_plain || map.symbols > 0 || map.dimensions != shape.len() || map.results.len() != sizes.len() {
+        return None;
+    }
+    let mut positions = Vec::new();
+    for_each_index(&shape, |index| {
+        positions.push(map.results.iter().zip(&sizes).try_fold(0, |position, (result, &size)| {
+            let at = usize::try_from(evaluate_affine(result, map.dimensions, 64, &|axis| index[axis]).ok()?).ok()?;
+            (at < size).then_some(position * size + at)
+        }));
+        Result::Ok(())
+    })
+    .ok()?;
+    let mut taken = rustc_hash::FxHashSet::default();
+    positions.into_iter().map(|position| position.filter(|&position| taken.insert(position))).collect()
 }
 
 impl Encoding {
@@ -41,7 +69,7 @@ impl Encoding {
         let lanes = shape.iter().product::<usize>() as i64;
         let encoding = |(kind, width, lanes)| {
             let carrier = Port::new(&Type::vector(&[lanes], Type::integer(width)), 1).ok()?;
-            Some(Encoding { kind, own, theirs: ScalarType::Int(width), carrier })
+            Some(Encoding { kind, own, theirs: ScalarType::Int(width), positions: Arc::default(), carrier })
         };
         let halves = (width >= 4 && width.is_power_of_two()).then_some((Kind::Halves, width / 2, 2 * lanes));
         let widened = (2..8).contains(&width).then_some((Kind::Widened, 8, lanes));
@@ -52,6 +80,9 @@ impl Encoding {
     pub fn of_buffer(port: &Port, ty: &Type, vscale: usize) -> Option<Encoding> {
         let carrier = Port::new(ty, vscale).ok().filter(|it| it.kind == PortKind::Buffer && port.is_array())?;
         let (own, theirs) = (only_scalar(port)?, only_scalar(&carrier)?);
+        if let Some(positions) = mapped_positions(port, &carrier) {
+            return Some(Encoding { kind: Kind::Mapped, own, theirs, positions, carrier });
+        }
         let is_halved = matches!((own, theirs), (ScalarType::Int(wide), ScalarType::Int(half)) if wide == 2 * half)
             && carrier.scalars.len() == 2 * port.scalars.len()
             && carrier.element.size == port.element.size
@@ -60,7 +91,7 @@ impl Encoding {
         let holds_several = matches!(theirs, ScalarType::Int(word) if word > own.width() && word % own.width() == 0);
         let is_packed = is_dense(port) && is_dense(&carrier) && (own == theirs || holds_several);
         let kind = if is_halved { Kind::Halves } else { Some(Kind::Packed).filter(|_| is_packed)? };
-        let encoding = Encoding { kind, own, theirs, carrier };
+        let encoding = Encoding { kind, own, theirs, positions: Arc::default(), carrier };
         let words = port.fixed_shape().map(|shape| encoding.packed_length(&shape) as i64);
         let fits = match encoding.carrier.shape.as_deref()? {
             _ if is_halved => true,
@@ -75,9 +106,13 @@ impl Encoding {
         shape.iter().product::<usize>().div_ceil((self.theirs.width() / self.own.width()) as usize)
     }
 
+    pub fn is_mapped(&self) -> bool {
+        self.kind == Kind::Mapped
+    }
+
     /// Whether the carrier no longer says what shape the data have.
     pub fn loses_shape(&self) -> bool {
-        self.kind == Kind::Packed
+        matches!(self.kind, Kind::Packed | Kind::Mapped)
     }
 
     /// `count` scalars of type `to` with the bits of `words`. Bits past their end are padding.
@@ -89,11 +124,22 @@ impl Encoding {
         out
     }
 
+    /// The carrier of a mapped datum. What the map skips is undefined.
+    fn scattered(&self, datum: &Datum) -> Datum {
+        let (shape, size) = (self.carrier.fixed_shape().unwrap_or_default(), self.carrier.element.words);
+        let mut words = Words::from_elem(Word::UNDEFINED, shape.iter().product::<usize>() * size);
+        for (&position, element) in self.positions.iter().zip(datum.words.chunks(size)) {
+            words[position * size..][..size].copy_from_slice(element);
+        }
+        Datum::new(shape, words)
+    }
+
     /// A datum without words stands for a buffer that is yet to be written, and stays one.
     pub fn encode(&self, datum: &Datum) -> Datum {
         let scalars = datum.words.len() / self.own.words();
         let (shape, count) = match self.kind {
             Kind::Widened => return datum.clone(),
+            Kind::Mapped => return self.scattered(datum),
             Kind::Halves => (datum.shape.clone(), 2 * scalars),
             Kind::Packed => {
                 let length = self.packed_length(&datum.shape);
@@ -114,6 +160,11 @@ impl Encoding {
         };
         let words = match self.kind {
             Kind::Widened => carried.words.iter().map(|word| word.truncated(self.own.width())).collect(),
+            Kind::Mapped => {
+                let elements: Vec<_> = carried.words.chunks(self.carrier.element.words).collect();
+                let gathered = self.positions.iter().map(|&at| elements.get(at).copied()).collect::<Option<Vec<_>>>();
+                gathered.ok_or_else(|| Fault::unsupported("a buffer that is too short for its layout"))?.concat().into()
+            }
             Kind::Halves => Encoding::regrouped(&carried.words, self.theirs, self.own, scalars / 2),
             Kind::Packed if scalars < self.packed_length(&shape) => {
                 return Err(Fault::unsupported("a flattened buffer that is too short for its shape"));

@@ -9,6 +9,17 @@ const FREEDOMS: &[(&str, Option<&str>, Freedom)] = &[
     ("affine-super-vectorize", Some("vectorize-reductions"), Freedom::REORDER),
     ("affine-parallelize", Some("parallel-reductions"), Freedom::REORDER),
     ("convert-vector-to-llvm", Some("reassociate-fp-reductions"), Freedom::REORDER),
+    ("test-math-polynomial-approximation", None, Freedom::ESTIMATE),
+];
+
+/// Transform operations whose definitions leave it to the script's author that the program means the same.
+const ON_TRUST: &[&str] = &[
+    "transform.affine.simplify_bounded_affine_ops",
+    "transform.func.cast_and_call",
+    "transform.loop.fuse_sibling",
+    "transform.nvgpu.pipeline_shared_memory_copies",
+    "transform.scf.take_assumed_branch",
+    "transform.structured.replace",
 ];
 
 /// It holds from the pass that brings it to the end of the pipeline.
@@ -19,6 +30,8 @@ pub(crate) struct Grants {
     pub index_width: Option<u32>,
     /// Whether a transform script has promised a bound on dynamic sizes.
     pub bounds_sizes: bool,
+    /// An operation of a transform script that this very pass carried out on its author's word.
+    pub on_trust: Option<&'static str>,
 }
 
 impl Grants {
@@ -47,8 +60,13 @@ impl Grants {
             freedom: asked.fold(freedom, |all, (.., freedom)| all | *freedom),
             index_width: self.index_width.or(by_pass).or_else(|| cast_width(module)),
             bounds_sizes: self.bounds_sizes || (pass.contains("transform") && bounds_sizes(before)),
+            on_trust: pass.contains("transform").then(|| on_trust(before)).flatten(),
         }
     }
+}
+
+fn on_trust(module: &Module) -> Option<&'static str> {
+    module.root.descendants().find_map(|op| ON_TRUST.iter().copied().find(|name| op.is(name)))
 }
 
 /// Vector sizes for masked vectorisation, and sizes to pad to, are the script's word that nothing is larger.

@@ -13,6 +13,7 @@ pub mod fuzz;
 mod grants;
 mod inputs;
 mod kernels;
+mod lineage;
 mod literal;
 mod mutation;
 mod outcome;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use referee_ir::Name;
+use rustc_hash::FxHashSet;
 
 use crate::port::{Datum, Port};
 
@@ -45,6 +46,8 @@ pub(crate) struct Outcome {
     pub events: Vec<Observation>,
     /// Whether some of the events may have had no fixed order.
     pub is_unordered: bool,
+    /// The calls that were made among parallel iterations, each as its callee and its number among the calls to that.
+    pub parallel_calls: Arc<FxHashSet<(Name, u64)>>,
     /// An operation of an unknown dialect that ran.
     pub unknown_op: Option<Name>,
     /// Whether it depends on the seed of opaque code.
@@ -118,6 +121,12 @@ impl Outcome {
             _ => true,
         };
         self.events.is_empty() && outputs().next().is_some() && outputs().all(is_open)
+    }
+
+    /// Whether it returns an array, which has a shape even if it holds nothing.
+    pub fn returns_array(&self) -> bool {
+        let results = self.state.iter().filter(|it| matches!(it.subject, Subject::Result(_)));
+        results.flat_map(|it| &it.values).any(|seen| matches!(seen, Seen::Value(port, _) if port.is_array()))
     }
 
     /// The same, with the events in an order that does not depend on the run.

@@ -9,7 +9,7 @@ use referee_interp::{
 };
 use referee_ir::float::Format;
 use referee_ir::{FunctionType, Name, Operation, Type};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::bridge::{Bridge, contents};
 use crate::inputs::{opaque_datum, opaque_words};
@@ -40,7 +40,11 @@ pub(crate) struct Recorder {
     repeats: FxHashMap<u64, u64>,
     /// The public globals of this run, which opaque functions can read and write.
     exposed: Vec<(Arc<Port>, View)>,
-    recorded_words: usize,
+    /// How often each opaque function has been called.
+    calls: FxHashMap<Name, u64>,
+    /// The [`Outcome::parallel_calls`] of the original; `None` while that is what runs.
+    original_parallel_calls: Option<Arc<FxHashSet<(Name, u64)>>>,
+    pub recorded_words: usize,
     seed: u64,
     outcome: Outcome,
     pub steps: Vec<crate::TracedStep>,
@@ -48,7 +52,7 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     pub fn new(declarations: Arc<Declarations>, semantics: Option<crate::Semantics>, vscale: usize) -> Recorder {
-        let (callees, number_ports, repeats) = Default::default();
+        let (callees, number_ports, repeats, calls) = Default::default();
         Recorder {
             declarations,
             semantics,
@@ -56,6 +60,8 @@ impl Recorder {
             callees,
             number_ports,
             repeats,
+            calls,
+            original_parallel_calls: None,
             exposed: Vec::new(),
             recorded_words: 0,
             seed: 0,
@@ -64,8 +70,10 @@ impl Recorder {
         }
     }
 
-    pub fn start(&mut self, seed: u64) {
+    pub fn start(&mut self, seed: u64, original: Option<&Outcome>) {
         self.repeats.clear();
+        self.calls.clear();
+        self.original_parallel_calls = original.map(|outcome| outcome.parallel_calls.clone());
         (self.seed, self.recorded_words, self.outcome) = (seed, 0, Outcome::default());
     }
 
@@ -107,6 +115,21 @@ impl Recorder {
             _ => self.record(Observation { subject: Subject::Text(text.into()), values: Default::default() })?,
         }
         Ok(())
+    }
+
+    /// Counts a call, and says whether it writes. One that the original makes in parallel with others is taken
+    /// only to read, in every stage: the program would race otherwise.
+    fn writes(&mut self, callee: &Name, memory: &Memory) -> bool {
+        let number = self.calls.entry(callee.clone()).and_modify(|count| *count += 1).or_default();
+        let call = (callee.clone(), *number);
+        match &self.original_parallel_calls {
+            Some(parallel) => !parallel.contains(&call),
+            None if memory.is_running_in_parallel() => {
+                Arc::make_mut(&mut self.outcome.parallel_calls).insert(call);
+                false
+            }
+            None => true,
+        }
     }
 
     fn callee(&mut self, call: &ExternalCall) -> Result<Arc<Callee>> {
@@ -233,13 +256,12 @@ impl Host for Recorder {
         let shapes: Vec<_> = values.iter().filter_map(Seen::datum).map(|datum| datum.shape.clone()).collect();
         self.record(Observation { subject: Subject::Call(callee.name.clone()), values })?;
 
-        for (port, view) in
-            ports.iter().zip(views).filter(|(port, _)| port.kind == PortKind::Buffer && call.attributes.is_none())
-        {
+        let writes = call.attributes.is_none() && self.writes(&callee.name, memory);
+        for (port, view) in ports.iter().zip(views).filter(|(port, _)| port.kind == PortKind::Buffer && writes) {
             let is_writable = |view: &View| {
                 memory.allocation(view.aligned).is_some_and(|it| it.storage != referee_interp::Storage::Constant)
             };
-            if let Some(view) = view.filter(is_writable).filter(|_| !memory.has_run_in_parallel()) {
+            if let Some(view) = view.filter(is_writable) {
                 self.outcome.used_seed = true;
                 let mut words = opaque_words(&port.scalars, view.element_count() as usize, &mut random);
                 words.iter_mut().filter(|_| arguments.is_none()).for_each(|word| *word = Word::UNDEFINED);
@@ -253,6 +275,10 @@ impl Host for Recorder {
             self.outcome.unknown_op = Some(callee.name.clone());
         }
         callee.bridge.results.lower(callee.results.iter().zip(&results), memory, &mut Vec::new())
+    }
+
+    fn successor(&mut self, count: usize) -> Result<usize> {
+        self.choose(FxBuildHasher.hash_one(self.outcome.events.len())).map(|bits| bits as usize % count)
     }
 
     fn choose(&mut self, key: u64) -> Result<u64> {

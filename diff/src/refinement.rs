@@ -14,6 +14,8 @@ pub(crate) struct Difference {
     /// `None` if the events differ in kind or number.
     pub subject: Option<Subject>,
     pub text: String,
+    /// How many elements of the subject differ.
+    pub extent: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +63,8 @@ pub(crate) struct Comparison<'a> {
     pub variants: &'a [Outcome],
     /// If given, only what this outcome leaves undefined is compared: the rest was compared with it.
     pub settled_by: Option<&'a Outcome>,
+    /// Whether to compare only the numbers that all runs of the source agree on.
+    pub only_fixed: bool,
 }
 
 type Path = (fn(&Outcome) -> &[Observation], usize, usize);
@@ -82,8 +86,13 @@ impl Comparison<'_> {
         }
         let (variants, settled_by): (Vec<_>, _) =
             (self.variants.iter().map(Outcome::sorted).collect(), self.settled_by.map(Outcome::sorted));
-        match (Comparison { source: &self.source.sorted(), variants: &variants, settled_by: settled_by.as_ref() })
-            .judge_in_order(&target.sorted())
+        match (Comparison {
+            source: &self.source.sorted(),
+            variants: &variants,
+            settled_by: settled_by.as_ref(),
+            ..*self
+        })
+        .judge_in_order(&target.sorted())
         {
             // Undefined values sort anywhere, so they can misalign the rest.
             Judgement::Differs(_)
@@ -123,8 +132,8 @@ impl Comparison<'_> {
     }
 
     fn judge_value(&self, path: Path, subject: &Subject, (expected, got): (&Seen, &Seen)) -> Judgement {
-        let differs = |text: String| {
-            Judgement::Differs(Difference { subject: Some(subject.clone()), text: format!("{subject}{text}") })
+        let differs = |text: String, extent| {
+            Judgement::Differs(Difference { subject: Some(subject.clone()), text: format!("{subject}{text}"), extent })
         };
         let (port, source, target) = match (expected, got) {
             (Seen::Absent | Seen::Unreadable(_), _) | (_, Seen::Absent) => return Judgement::Refines,
@@ -143,9 +152,9 @@ impl Comparison<'_> {
                 return Judgement::Unspecified;
             }
             (Seen::Value(_, source), Seen::Value(_, target)) if source.shape != target.shape => {
-                return differs(format!(": expected shape {:?}, got {:?}", source.shape, target.shape));
+                return differs(format!(": expected shape {:?}, got {:?}", source.shape, target.shape), 1);
             }
-            _ => return differs(format!(": expected {}, got {}", expected.show(), got.show())),
+            _ => return differs(format!(": expected {}, got {}", expected.show(), got.show()), 1),
         };
         if source.words == target.words {
             return Judgement::Refines;
@@ -170,20 +179,20 @@ impl Comparison<'_> {
             }
             let allowed: Vec<_> =
                 variants.iter().map(|variant| &variant.words[range.clone()]).chain([expected]).collect();
+            let is_open = allowed.iter().any(|allowed| *allowed != expected);
             match scalar {
+                _ if is_open && self.only_fixed => {}
                 _ if allowed.iter().any(|allowed| scalar_refines(scalar, allowed, got)) => {}
                 ScalarType::Float(format) if within_spread(format, &allowed, got) => {}
-                ScalarType::Int(_) | ScalarType::Index | ScalarType::Pointer
-                    if allowed.iter().any(|allowed| *allowed != expected) =>
-                {
-                    is_unspecified = true
-                }
+                ScalarType::Int(_) | ScalarType::Index | ScalarType::Pointer if is_open => is_unspecified = true,
                 _ => wrong.push(start / port.element.words),
             }
         }
         wrong.dedup();
         match wrong[..] {
-            [_, ..] if variants.len() == self.variants.len() => differs(describe(port, source, target, &wrong)),
+            [_, ..] if variants.len() == self.variants.len() => {
+                differs(describe(port, source, target, &wrong), wrong.len())
+            }
             _ if is_unspecified => Judgement::Unspecified,
             _ => Judgement::Refines,
         }
@@ -221,7 +230,7 @@ fn event_difference(source: &Outcome, target: &Outcome) -> Difference {
         .count();
     let [expected, got] =
         [source, target].map(|outcome| outcome.events.get(same).map_or("no more".into(), Observation::show_event));
-    Difference { subject: None, text: format!("event {same}: expected {expected}, got {got}") }
+    Difference { subject: None, text: format!("event {same}: expected {expected}, got {got}"), extent: 1 }
 }
 
 #[cfg(test)]

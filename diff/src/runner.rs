@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use referee_interp::{Cause, Fault, Limits, Machine, Program, Result, Storage, View, Word, Words};
+use referee_interp::{Assumption, Cause, Fault, Limits, Machine, Program, Result, Storage, View, Word, Words};
 use referee_ir::{Name, SymbolId, Type, TypeKind};
 
 use crate::bridge::{Bridge, GAP_BYTE, Route, contents};
 use crate::encoding::Encoding;
 use crate::inputs::Input;
 use crate::kernels::{Kernel, Start};
+use crate::lineage::{Lineage, is_variable};
 use crate::outcome::{Observation, Outcome, Seen, Subject};
 use crate::port::{Datum, Port, PortKind, Signature};
 use crate::recorder::{Declarations, Recorder};
+
+/// What it costs to record a word of an opaque call's arguments, and to overwrite it.
+const STEPS_PER_RECORDED_WORD: u64 = 4;
 
 /// What is observed of a function, fixed by its original.
 pub(crate) struct Interface {
@@ -21,6 +25,8 @@ pub(crate) struct Interface {
     results: Vec<Arc<Port>>,
     /// The globals that it may write, by name.
     globals: Vec<(Name, Arc<Port>)>,
+    /// Tells what has become of each of them in a later stage.
+    lineage: Lineage,
     /// Those of the globals that code outside the program can reach, by position.
     public_globals: Vec<usize>,
     bytes: Arc<Port>,
@@ -52,9 +58,7 @@ impl Interface {
                 declarations.insert(symbol.name.into(), declared);
             } else if let Some(port) = crate::spirv::observed_global(symbol.op) {
                 globals.push((symbol.name.into(), Arc::new(port?)));
-            } else if matches!(&*symbol.op.name, "memref.global" | "llvm.mlir.global" | "tosa.variable")
-                && !symbol.op.flag("constant")
-            {
+            } else if is_variable(symbol.op) {
                 let Some(ty) =
                     symbol.op.attribute("type").or(symbol.op.attribute("global_type")).and_then(|ty| ty.as_type())
                 else {
@@ -85,6 +89,7 @@ impl Interface {
             results: shared(&signature.results),
             signature,
             kernel: Kernel::of(program, function),
+            lineage: Lineage::new(program, used),
             globals,
             public_globals,
             bytes,
@@ -120,7 +125,7 @@ pub(crate) struct Runner<'p> {
     start: Start<'p>,
     pub bridge: Bridge,
     /// This stage's symbol for each of the interface's globals.
-    globals: Vec<Option<SymbolId>>,
+    globals: Vec<Result<Option<SymbolId>>>,
     machine: Machine<'p>,
     /// How many words were read out after the last run.
     observed: u64,
@@ -141,11 +146,8 @@ impl<'p> Runner<'p> {
         let vscale = program.options.vscale;
         let bridge =
             Bridge::to_entry(&interface.signature, program.module, program.symbols.get(function).op, vscale, earlier)?;
-        let globals = interface
-            .globals
-            .iter()
-            .map(|(name, _)| program.symbols.resolve(function, std::slice::from_ref(name)))
-            .collect();
+        let globals =
+            interface.globals.iter().map(|(name, _)| interface.lineage.find(name, program, function)).collect();
         let machine = Machine::new(
             program,
             Limits::default(),
@@ -184,6 +186,10 @@ impl<'p> Runner<'p> {
         self.machine.has_exceeded_bound
     }
 
+    pub fn has_met_two_zeros(&self) -> bool {
+        self.machine.has_met_two_zeros()
+    }
+
     pub fn has_used_seed(&self) -> bool {
         self.has_used_seed
     }
@@ -198,14 +204,14 @@ impl<'p> Runner<'p> {
         let (machine, bridge) = (&mut self.machine, &self.bridge);
         machine.reset(limits, run);
         self.observed = 0;
-        machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed));
+        machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed, original));
 
         let mut exposed = Vec::new();
         for (symbol, port) in self
             .interface
             .public_globals
             .iter()
-            .filter_map(|&at| Some((self.globals[at]?, &self.interface.globals[at].1)))
+            .filter_map(|&at| Some((self.globals[at].clone().ok()??, &self.interface.globals[at].1)))
         {
             let sizes: Vec<_> = port.shape.iter().flatten().flatten().copied().collect();
             exposed.push((port.clone(), View::contiguous(machine.global(symbol)?, &sizes)));
@@ -236,6 +242,8 @@ impl<'p> Runner<'p> {
         let arguments = bridge.parameters.lower(data, &mut machine.memory, &mut views)?;
 
         let returned = self.start.run(machine, self.function, &arguments, input.seed);
+        self.observed =
+            machine.host::<Recorder>().map_or(0, |recorder| STEPS_PER_RECORDED_WORD * recorder.recorded_words as u64);
         let mut outcome = machine.host::<Recorder>().map(Recorder::finish).unwrap_or_default();
         let returned = self.start.finish(&mut outcome).and(returned);
         self.unknown_op = outcome.unknown_op.clone();
@@ -252,7 +260,13 @@ impl<'p> Runner<'p> {
                 }
             }
         };
-        if let Some(assumption) = machine.broken_assumption() {
+        // A huge bound that the program itself asks for is one that passes have to cope with.
+        let counts = |assumption: &Assumption| {
+            *assumption != Assumption::HugeLoopBound
+                || outcome.used_seed
+                || input.has_large_number(&self.interface.signature.parameters)
+        };
+        if let Some(assumption) = machine.broken_assumption().filter(counts) {
             return Err(assumption.into());
         }
         (outcome.steps, outcome.is_unordered) = (machine.steps_taken(), machine.memory.has_run_in_parallel());
@@ -295,7 +309,7 @@ impl<'p> Runner<'p> {
         }
         self.observe_memory(input, &views, &mut outcome.state)?;
         let data = outcome.state.iter().flat_map(|it| &it.values).filter_map(Seen::datum);
-        self.observed = data.map(|datum| datum.words.len() as u64).sum();
+        self.observed += data.map(|datum| datum.words.len() as u64).sum::<u64>();
         Ok(outcome)
     }
 
@@ -307,12 +321,13 @@ impl<'p> Runner<'p> {
             let datum = self.bridge.parameters.contents(index, port, shape, view, memory);
             state.push(Observation::of(Subject::Argument(index), Seen::new(port, datum)?));
             if input.data[index].placement.is_some() {
-                let gaps = self.gaps(port, view);
-                state.push(Observation::of(Subject::Gaps(index), Seen::new(&self.interface.bytes, gaps)?));
+                let gaps = self.bridge.parameters.keeps_placement(index).then(|| self.gaps(port, view));
+                let seen = gaps.map_or(Ok(Seen::Absent), |gaps| Seen::new(&self.interface.bytes, gaps))?;
+                state.push(Observation::of(Subject::Gaps(index), seen));
             }
         }
         for ((name, port), symbol) in self.interface.globals.iter().zip(&self.globals) {
-            let mut seen = Seen::Absent;
+            let (mut seen, symbol) = (Seen::Absent, symbol.clone()?);
             if let Some(address) = symbol.map(|symbol| self.machine.global(symbol)).transpose()? {
                 let program = self.machine.program;
                 let ty = symbol.and_then(|symbol| program.symbols.get(symbol).op.attribute("type")?.as_type());

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use referee_interp::{Cause, Fault, Limits};
-use referee_ir::Name;
+use referee_ir::{Name, Operation, Type, ValueId};
 
-use crate::chain::{Chain, Trial};
+use crate::chain::{Chain, Link, Trial};
 use crate::inputs::{self, Input, Inputs};
 use crate::literal::{Argument, BadArgument, parse_data};
 use crate::report::{Coverage, Finding, FunctionReport, SetAside, Verdict, WitnessArgument};
@@ -69,6 +69,8 @@ pub(crate) struct Mismatch {
     pub text: String,
     pub fault: Option<Fault>,
     pub used_seed: bool,
+    /// The [`referee_interp::Options::contrary`] under which it shows.
+    pub contrary: Option<referee_interp::scalar::Freedom>,
 }
 
 struct Search<'c, 'p> {
@@ -83,6 +85,8 @@ struct Search<'c, 'p> {
     source_fault: Option<Fault>,
     /// Whether some compared outcome had anything defined in it.
     has_evidence: bool,
+    /// Whether the function only makes and reshapes arrays, so that their shapes are evidence enough.
+    is_about_shapes: bool,
     /// How many outcomes had nothing defined in them, though no array of the input was empty.
     vacuous: u64,
     source_steps: u64,
@@ -104,7 +108,8 @@ impl Search<'_, '_> {
             (Some(reason), _) => *self.coverage.set_aside.entry(reason).or_default() += 1,
             (None, Ok(outcome)) => {
                 self.coverage.compared += 1;
-                self.has_evidence = self.has_evidence || !outcome.is_vacuous();
+                self.has_evidence =
+                    self.has_evidence || !outcome.is_vacuous() || (self.is_about_shapes && outcome.returns_array());
                 self.vacuous += u64::from(!self.has_evidence && input.data.iter().all(|it| !it.words.is_empty()));
             }
             (None, Err(_)) => {}
@@ -275,6 +280,20 @@ impl Search<'_, '_> {
     }
 }
 
+/// Whether the function has anything to do with what arrays hold. It has not if its only numbers are sizes and conditions.
+fn handles_elements(link: Link) -> bool {
+    let type_of = |&value: &ValueId| link.version.module.type_of(value);
+    let is_array = |value: &ValueId| type_of(value).as_memref().is_some() || type_of(value).as_tensor().is_some();
+    let is_number =
+        |value: &ValueId| !is_array(value) && !type_of(value).is_index() && *type_of(value) != Type::integer(1);
+    let moves_elements = |op: &Operation| {
+        matches!(op.dialect(), "tosa" | "linalg" | "vector")
+            || (matches!(op.dialect(), "arith" | "math" | "complex") && op.results.iter().any(is_array))
+            || ["load", "store", "copy", "extract", "insert"].iter().any(|ending| op.name.ends_with(ending))
+    };
+    link.code().flat_map(Operation::descendants).any(|op| moves_elements(op) || op.operands.iter().any(is_number))
+}
+
 pub(crate) fn check_function(
     name: &str,
     chain: &mut Chain,
@@ -283,7 +302,9 @@ pub(crate) fn check_function(
     let ports = &chain.interface.signature.parameters;
     let (mut inputs, doubt) = (Inputs::new(ports, chain.code(), settings.seed), chain.gap());
     let source_steps = settings.limits.steps;
+    let is_about_shapes = !handles_elements(chain.original());
     let mut search = Search {
+        is_about_shapes,
         chain,
         settings,
         coverage: Coverage::default(),

@@ -51,6 +51,11 @@ pub trait Host: Any + Send {
         }))
     }
 
+    /// Which of its `count` successors the terminator of an unknown dialect that was just called goes to.
+    fn successor(&mut self, _count: usize) -> Result<usize> {
+        Err(Fault::unsupported("a branch of an unknown dialect"))
+    }
+
     /// Bits that come from outside the program, and are the same for the same `key` throughout a run.
     fn choose(&mut self, _key: u64) -> Result<u64> {
         Err(Fault::unsupported("a value that comes from outside the program"))

@@ -38,6 +38,7 @@ mod view;
 mod word;
 
 pub use constant::constant_words;
+pub use dialects::affine::eval::evaluate as evaluate_affine;
 pub use dialects::gpu::{Needs, known_sizes};
 pub use exec::{Dim3, Launch, Limits, Machine, Thread, WARP_SIZE};
 pub use fault::{Assumption, Cause, Fault, Limit, Result, Undefined};

@@ -18,6 +18,8 @@ pub struct Options {
     pub explore: bool,
     /// Freedom that every float operation has, beyond its own flags.
     pub freedom: Freedom,
+    /// If given, float operations make the unusual choice between two zeros, and under those of their flags.
+    pub contrary: Option<Freedom>,
     /// The width at which `index` arithmetic wraps. Values are held sign-extended to 64 bits.
     pub index_width: u32,
     pub vscale: usize,
@@ -27,7 +29,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { explore: false, freedom: Freedom::empty(), index_width: 64, vscale: 2, trace: false }
+        Options { explore: false, freedom: Freedom::empty(), contrary: None, index_width: 64, vscale: 2, trace: false }
     }
 }
 

@@ -128,6 +128,11 @@ impl Carrier {
             let is_halved = encoding.carrier.fixed_shape().is_some_and(|shape| shape[0] > 1);
             is_halved && atoms.get(1).is_some_and(|atom| atom.starts.is_some())
         };
+        // A buffer whose layout map has been applied may still have the same shape.
+        let mapped = memref.and_then(|ty| Encoding::of_buffer(port, ty, stage.vscale)).filter(Encoding::is_mapped);
+        if let Some(encoding) = mapped {
+            return stage.is_entry.then(|| encoded(encoding)).flatten();
+        }
         direct(port)
             .or_else(|| Encoding::of_plain(port).into_iter().filter(|it| !is_split(it)).find_map(encoded))
             .or_else(|| encoded(Encoding::of_buffer(port, memref.filter(|_| stage.is_entry)?, stage.vscale)?))

@@ -25,7 +25,7 @@ impl Chain<'_> {
         let grants = self.stages[stage].link.version.grants;
         let is_opaque = outcome.unknown_op.is_some() || self.stages[0].runner.as_ref()?.unknown_op().is_some();
         let is_narrow = self.stages[stage].runner.as_ref()?.bridge.parameters.narrows_index();
-        if is_opaque || is_narrow || grants.index_width.is_some() {
+        if is_opaque || is_narrow || grants.on_trust.is_some() || grants.index_width.is_some() {
             return None;
         }
         // The assertion may hold under another of the source's open choices.
@@ -34,6 +34,13 @@ impl Chain<'_> {
         let always_fails = (0..EXPLORING_RUNS[1])
             .all(|run| source.run(input, None, limits, run).is_err_and(|fault| fault.op == failure.op));
         let text = format!("the source ends in {failure}, but the target returns");
-        always_fails.then_some(Mismatch { stage, subject: None, text, fault: None, used_seed: outcome.used_seed })
+        always_fails.then_some(Mismatch {
+            stage,
+            subject: None,
+            text,
+            fault: None,
+            used_seed: outcome.used_seed,
+            contrary: None,
+        })
     }
 }

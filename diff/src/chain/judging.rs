@@ -2,13 +2,26 @@
 
 use referee_interp::{Options, Result, ScalarType, Word};
 
-use super::{Case, Chain, EXPLORING_RUNS, RUN_OVERHEAD};
+use super::{Case, Chain, EXPLORING_RUNS, RUN_OVERHEAD, Stage};
 use crate::grants::Grants;
 use crate::outcome::Outcome;
-use crate::refinement::{Comparison, Judgement};
+use crate::refinement::{Comparison, Difference, Judgement};
 use crate::report::SetAside;
 use crate::runner::Runner;
 use crate::search::Mismatch;
+
+/// Among many elements, a few meet no run that covers them. So runs go on while the elements that differ get fewer.
+const FURTHER_RUNS: [u32; 2] = [96, 256];
+
+/// What a target is held against.
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Original,
+    /// The original, in the numbers that it leaves no latitude in.
+    Fixed,
+    /// An earlier stage and its outcome, in what the original leaves undefined.
+    Previous((usize, &'a Outcome)),
+}
 
 impl Chain<'_> {
     /// Compares a stage with the original and, in what that leaves undefined, with the stage before.
@@ -20,11 +33,15 @@ impl Chain<'_> {
         previous: Option<(usize, &Outcome)>,
     ) -> std::result::Result<Option<Mismatch>, SetAside> {
         let (original, mut grants) = (case.original, self.stages[stage].link.version.grants);
-        let mut judgement = self.judge(case, (0, original), None, grants, target);
+        let mut judgement = self.judge(case, Source::Original, grants, target);
         if let (Judgement::Refines, Some(previous)) = (&judgement, previous)
             && !original.is_fully_defined()
         {
-            judgement = self.judge(case, previous, Some(original), grants, target);
+            judgement = self.judge(case, Source::Previous(previous), grants, target);
+        }
+        let contrary = matches!(judgement, Judgement::Refines).then_some(self.stages[stage].gained);
+        if contrary.is_some() {
+            judgement = self.contrary_difference(case, stage).map_or(judgement, Judgement::Differs);
         }
         let difference = match judgement {
             Judgement::Refines => return Ok(None),
@@ -49,28 +66,52 @@ impl Chain<'_> {
             text: difference.text,
             fault: target.as_ref().err().cloned(),
             used_seed: original.used_seed,
+            contrary,
         }))
     }
 
-    fn judge(
-        &mut self,
-        case: &mut Case,
-        (stage, source): (usize, &Outcome),
-        settled_by: Option<&Outcome>,
-        grants: Grants,
-        target: &Result<Outcome>,
-    ) -> Judgement {
+    /// What goes wrong if `stage` takes a choice that it has and the original lacks.
+    fn contrary_difference(&mut self, case: &mut Case, stage: usize) -> Option<Difference> {
+        let Stage { link, runner, gained, .. } = &self.stages[stage];
+        let (version, gained) = (link.version, *gained);
+        if gained.is_empty() && !runner.as_ref()?.has_met_two_zeros() {
+            return None;
+        }
+        let runner = self.variant(stage, Options { contrary: Some(gained), ..version.program.options })?;
+        let target = runner.run(case.input, Some(case.original), case.limits, 0);
+        self.work += RUN_OVERHEAD + 8 * runner.steps_taken();
+        let Judgement::Differs(difference) = self.judge(case, Source::Fixed, version.grants, &Ok(target.ok()?)) else {
+            return None;
+        };
+        let choice = match gained.keywords().collect::<Vec<_>>().join(",") {
+            flags if flags.is_empty() => "its choice between two zeros".into(),
+            flags => format!("`fastmath<{flags}>`"),
+        };
+        let text = format!("{}, if the target makes use of {choice}, which the source lacks", difference.text);
+        Some(Difference { text, ..difference })
+    }
+
+    fn judge(&mut self, case: &mut Case, against: Source, grants: Grants, target: &Result<Outcome>) -> Judgement {
+        let ((stage, source), settled_by) = match against {
+            Source::Previous(previous) => (previous, Some(case.original)),
+            Source::Original | Source::Fixed => ((0, case.original), None),
+        };
+        let only_fixed = matches!(against, Source::Fixed);
         let compare = |variants: &[Outcome]| match target {
-            Ok(target) => Comparison { source, variants, settled_by }.judge(target),
-            Err(fault) => Judgement::Differs(crate::refinement::Difference {
+            Ok(target) => Comparison { source, variants, settled_by, only_fixed }.judge(target),
+            Err(fault) => Judgement::Differs(Difference {
                 subject: None,
                 text: format!("the source is defined, but the target ends in {fault}"),
+                extent: 1,
             }),
         };
-        let mut judgement = compare(&[]);
-        for runs in EXPLORING_RUNS {
-            if matches!(judgement, Judgement::Refines) {
-                break;
+        let (mut judgement, mut extent) = (compare(&[]), 0);
+        for runs in EXPLORING_RUNS.into_iter().chain(FURTHER_RUNS) {
+            match &judgement {
+                Judgement::Refines => break,
+                Judgement::Differs(it) if std::mem::replace(&mut extent, it.extent) > it.extent => {}
+                _ if FURTHER_RUNS.contains(&runs) => break,
+                _ => {}
             }
             // A source that one of its own choices makes undefined promises nothing.
             judgement = self.explore(case, stage, grants, runs).map_or(Judgement::Unspecified, compare);
@@ -113,7 +154,7 @@ impl Chain<'_> {
         let narrow = self.variant(0, options).map(|runner| runner.run(case.input, None, case.limits, 0));
         let refines = |narrow: Outcome| {
             matches!(
-                Comparison { source: case.original, variants: &[], settled_by: None }.judge(&narrow),
+                Comparison { source: case.original, variants: &[], settled_by: None, only_fixed: false }.judge(&narrow),
                 Judgement::Refines
             )
         };

@@ -26,6 +26,16 @@ pub(crate) struct Input {
     pub seed: u64,
 }
 
+impl Input {
+    /// Whether it holds a number so large, read as an integer, that a product of two can pass 2^40.
+    pub fn has_large_number(&self, ports: &[Port]) -> bool {
+        ports.iter().zip(&self.data).any(|(port, datum)| {
+            port.scalars_in(datum.words.len())
+                .any(|(scalar, start)| datum.words[start].signed(scalar.width().min(64)).unsigned_abs() > 1 << 20)
+        })
+    }
+}
+
 pub(crate) struct Inputs<'a> {
     ports: &'a [Port],
     random: Rng,

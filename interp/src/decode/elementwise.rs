@@ -72,9 +72,7 @@ impl<'p> Decoder<'p> {
 
     /// What the fastmath flags of `op` and its surroundings allow.
     pub fn freedom(&self, op: &Operation) -> Freedom {
-        let flags =
-            op.keywords("fastmath").chain(op.keywords("fastmathFlags")).map(Freedom::from_keyword).collect::<Freedom>();
-        flags | self.program.options.freedom | self.granted.get(&op.id).copied().unwrap_or_default()
+        Freedom::flagged(op) | self.program.options.freedom | self.granted.get(&op.id).copied().unwrap_or_default()
     }
 
     /// Marks the operations of `block` that fold `accumulators` into a result as steps of an unordered reduction.
@@ -97,7 +95,10 @@ impl<'p> Decoder<'p> {
         if matches!(op, FloatOp::Math(_)) && format.width() > 64 {
             return Err(Fault::unsupported(format_args!("a transcendental function in {}", format.name())));
         }
-        Ok(Kernel::float(FloatFn { op, format, freedom }, self.program.options.explore))
+        Ok(match self.program.options.contrary {
+            Some(taken) => Kernel::contrary(FloatFn { op, format, freedom: freedom & taken }),
+            None => Kernel::float(FloatFn { op, format, freedom }, self.program.options.explore),
+        })
     }
 
     /// The usual decoder of an integer operation: on its first operands, into its first result.

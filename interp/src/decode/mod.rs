@@ -124,9 +124,10 @@ impl<'p> Decoder<'p> {
     pub fn operation(&mut self, op: &'p Operation) {
         let decode: table::Decode = match table::find(&op.name) {
             Some(def) => def.decode,
-            None if op.regions.is_empty() && op.successors.is_empty() && !table::knows_dialect(op.dialect()) => {
-                |d, op| runtime::unknown_operation(d, op)
-            }
+            None if op.regions.is_empty() && !table::knows_dialect(op.dialect()) => match op.successors[..] {
+                [] => |d, op| runtime::unknown_operation(d, op),
+                _ => |d, op| crate::dialects::cf::unknown_branch(d, op),
+            },
             None => |_, op| Err(Fault::unsupported(format_args!("the operation `{}`", op.name))),
         };
         self.attempt(op, |decoder| {

@@ -7,7 +7,7 @@ use super::scalar_ops::{same_words, uniform};
 use crate::decode::Decoder;
 use crate::exec::Place;
 use crate::table::{OpDef, declaration, op};
-use crate::{Fault, Layout, Result, ScalarType, View, Word};
+use crate::{Fault, Layout, Result, ScalarType, Storage, View, Word};
 
 const LONGEST_ROUND_TRIP: usize = 16;
 
@@ -93,10 +93,16 @@ fn convert(d: &mut Decoder, op: &Operation) -> Result<()> {
 fn unranked(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (descriptor, out) = (d.operand(op, 0)?, d.result(op, 0)?);
     d.emit(move |machine, frame| {
-        match View::read(&frame[descriptor], &mut machine.memory) {
-            Ok(view) => frame.set_words(out, view.unranked_words(&mut machine.memory)?),
-            Err(_) => frame[out].fill(Word::POISON),
+        let words = [frame[descriptor][0], frame[descriptor][1]];
+        if let Ok(view) = View::read(&words, &mut machine.memory) {
+            frame.set_words(out, view.unranked_words(&mut machine.memory)?);
+            return Ok(());
         }
+        // A lowering may fill the descriptor in after the cast, so that very memory has to last.
+        if let Some(entry) = frame.stack.iter_mut().find(|entry| **entry == words[1].bits) {
+            *entry = machine.memory.allocate(0, 1, Storage::Stack)?;
+        }
+        frame.set_words(out, words);
         Ok(())
     })
 }

@@ -6,7 +6,7 @@ use crate::decode::Decoder;
 use crate::exec::Instr;
 use crate::fault::{OrMalformed, well_formed};
 use crate::table::{OpDef, op};
-use crate::{Cause, Fault, Layout, Result, Undefined, constant_words};
+use crate::{Cause, Fault, Layout, Result, Undefined, Word, constant_words, runtime};
 
 pub const UNDEFINED_CONDITION: &str = "If the value that decides is poison or uninitialised.";
 
@@ -54,6 +54,20 @@ pub fn switch<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         d.jump_to_successor(op, index + 1, rest.split_off(..count as usize).or_malformed("operands for each case")?)?;
     }
     Ok(())
+}
+
+/// A terminator of an unknown dialect. The host picks the successor; what it passes there cannot be known.
+pub fn unknown_branch(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let successors = (0..op.successors.len()).map(|index| d.successor(op, index)).collect::<Result<Vec<_>>>()?;
+    if successors.iter().any(|(_, arguments)| !arguments.is_empty()) {
+        return Err(Fault::unsupported(format_args!("the operation `{}`", op.name)));
+    }
+    runtime::unknown_operation(d, op)?;
+    let (value, count) = (d.temporary(1)?, successors.len());
+    d.emit(move |machine, frame| machine.host.successor(count).map(|at| frame.set_word(value, Word::new(at as u64))))?;
+    let cases = (0..).zip(successors).skip(1).map(|(at, (label, _))| (Box::from([Word::new(at)]), label)).collect();
+    d.push(Instr::Switch { value, cases });
+    d.jump_to_successor(op, 0, &[])
 }
 
 /// Ends the run with `fault` unless operand 0 is true.

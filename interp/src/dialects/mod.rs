@@ -5,7 +5,7 @@ pub mod analysis_probes;
 mod arith;
 mod bufferization;
 mod builtin;
-mod cf;
+pub mod cf;
 mod combine;
 mod complex;
 mod estimate;

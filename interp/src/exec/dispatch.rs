@@ -110,7 +110,7 @@ impl Machine<'_> {
             self.broken_assumption = Some(Assumption::CounterOverflow);
         }
         if self.limits.foresee && counter.width == 64 && lower.abs().max(upper.abs()).max(step) > 1 << 40 {
-            self.broken_assumption = Some(Assumption::HugeLoopBound);
+            self.broken_assumption.get_or_insert(Assumption::HugeLoopBound);
         }
         if self.limits.foresee && trips > self.steps_left {
             self.spend(trips)?;

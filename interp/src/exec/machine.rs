@@ -126,6 +126,11 @@ impl<'p> Machine<'p> {
         self.limits.steps - self.steps_left
     }
 
+    /// Whether the run has taken the larger or smaller of +0 and -0 where either would do.
+    pub fn has_met_two_zeros(&self) -> bool {
+        self.latitude.has_met_two_zeros
+    }
+
     /// An assumption that the run broke and went on.
     pub fn broken_assumption(&self) -> Option<Assumption> {
         self.broken_assumption

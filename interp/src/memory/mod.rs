@@ -105,6 +105,11 @@ impl Memory {
         self.races.has_forked
     }
 
+    /// Whether other iterations or threads could be running now.
+    pub fn is_running_in_parallel(&self) -> bool {
+        self.races.is_watching()
+    }
+
     /// Fails unless `bytes` more would fit the limit.
     pub fn require_room(&self, bytes: u64) -> Result<()> {
         if bytes.saturating_add(self.used + self.tensor_bytes) > self.limit {

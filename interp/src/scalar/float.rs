@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const CONTRACT = 16;
         const APPROXIMATE = 32;
         const REORDER = 64;
+        /// A transcendental function may be replaced by an approximation.
+        const ESTIMATE = 128;
     }
 }
 
@@ -66,18 +68,34 @@ pub struct FloatFn {
 }
 
 impl Freedom {
+    /// Those under which a result that is not poison may be one of several.
+    pub const CHOICES: Freedom = Freedom::all().difference(Freedom::NO_NAN).difference(Freedom::NO_INFINITY);
+    /// Those under which an inexact result need not be the nearest.
+    pub(super) const INEXACT: Freedom =
+        Freedom::CONTRACT.union(Freedom::REORDER).union(Freedom::RECIPROCAL).union(Freedom::APPROXIMATE);
+
+    const KEYWORDS: [(&str, Freedom); 7] = [
+        ("nnan", Freedom::NO_NAN),
+        ("ninf", Freedom::NO_INFINITY),
+        ("nsz", Freedom::NO_SIGNED_ZERO),
+        ("arcp", Freedom::RECIPROCAL),
+        ("contract", Freedom::CONTRACT),
+        ("afn", Freedom::APPROXIMATE.union(Freedom::ESTIMATE)),
+        ("reassoc", Freedom::REORDER),
+    ];
+
     pub fn from_keyword(keyword: &str) -> Freedom {
-        match keyword {
-            "fast" => Freedom::all(),
-            "nnan" => Freedom::NO_NAN,
-            "ninf" => Freedom::NO_INFINITY,
-            "nsz" => Freedom::NO_SIGNED_ZERO,
-            "arcp" => Freedom::RECIPROCAL,
-            "contract" => Freedom::CONTRACT,
-            "afn" => Freedom::APPROXIMATE,
-            "reassoc" => Freedom::REORDER,
-            _ => Freedom::empty(),
-        }
+        let named = Freedom::KEYWORDS.into_iter().filter(|&(name, _)| keyword == name || keyword == "fast");
+        named.map(|(_, freedom)| freedom).collect()
+    }
+
+    /// What the fastmath flags of `op` say.
+    pub fn flagged(op: &referee_ir::Operation) -> Freedom {
+        op.keywords("fastmath").chain(op.keywords("fastmathFlags")).map(Freedom::from_keyword).collect()
+    }
+
+    pub fn keywords(self) -> impl Iterator<Item = &'static str> {
+        Freedom::KEYWORDS.into_iter().filter(move |&(_, freedom)| self.intersects(freedom)).map(|(name, _)| name)
     }
 
     /// Whether this value is one that the flags promised away, which makes the result poison.

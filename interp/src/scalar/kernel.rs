@@ -35,6 +35,10 @@ pub fn select(condition: Word, if_true: Word, if_false: Word) -> Word {
     }
 }
 
+pub(super) fn padded<const N: usize>(operands: [u128; N]) -> [u128; 3] {
+    std::array::from_fn(|operand| operands.get(operand).copied().unwrap_or(0))
+}
+
 impl Kernel {
     /// Runs on every lane of `out`. Each operand that the kernel has holds as many lanes; the others are ignored.
     #[inline]
@@ -166,7 +170,8 @@ impl Kernel {
         let FloatFn { op, format, freedom } = function;
         let ty = ScalarType::Float(format);
         Kernel::strict([ty; N], ty, move |latitude, given| {
-            let operands = std::array::from_fn(|operand| given.get(operand).copied().unwrap_or(0));
+            let operands = padded(given);
+            latitude.has_met_two_zeros |= function.has_two_zeros(operands);
             let result = if explore {
                 latitude.evaluate(function, operands)
             } else {

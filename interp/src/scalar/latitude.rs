@@ -3,7 +3,7 @@
 //! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, run 2 down, and later
 //! runs choose at random. What is the same in all runs is fixed by the program; the rest spans its latitude.
 
-use referee_ir::float::{Format, Magnitude, Rounding};
+use referee_ir::float::{Format, Magnitude, Real, Rounding};
 
 use super::{FloatFn, FloatOp, Freedom};
 
@@ -27,6 +27,8 @@ pub struct Latitude {
     run: u32,
     random: Option<fastrand::Rng>,
     sums: [Option<Span>; 18],
+    /// Whether this run has taken the larger or smaller of +0 and -0 where either would do.
+    pub(crate) has_met_two_zeros: bool,
 }
 
 fn span(format: Format, bits: u128) -> Option<Span> {
@@ -43,6 +45,7 @@ impl Latitude {
     /// Prepares for a run. The runs on one input start with number 0.
     pub fn start(&mut self, run: u32) {
         (self.run, self.random) = (run, (run > 0).then(|| fastrand::Rng::with_seed(run.into())));
+        self.has_met_two_zeros = false;
         if run == 0 {
             self.sums = Default::default();
         }
@@ -65,8 +68,7 @@ impl Latitude {
 
     /// The direction of an inexact result, for an operation that need not round to nearest.
     pub fn rounding(&mut self, freedom: Freedom) -> Rounding {
-        let may_round_otherwise = Freedom::CONTRACT | Freedom::REORDER | Freedom::RECIPROCAL | Freedom::APPROXIMATE;
-        match self.is_exploring() && freedom.intersects(may_round_otherwise) {
+        match self.is_exploring() && freedom.intersects(Freedom::INEXACT) {
             false => Rounding::NearestEven,
             true if self.coin() => Rounding::Up,
             true => Rounding::Down,
@@ -94,6 +96,15 @@ impl Latitude {
     /// The result of an approximate function, moved a little.
     pub fn nudge_result(&mut self, format: Format, bits: u128) -> u128 {
         self.nudge(format, bits, RESULT_ULPS)
+    }
+
+    /// An approximation need not tell subnormal numbers from zero or from the smallest normal one.
+    fn blur_subnormal(&mut self, format: Format, bits: u128) -> u128 {
+        if span(format, bits).is_none_or(|span| span.highest >= format.min_exponent()) {
+            return bits;
+        }
+        let limit = Real::finite(format.unpack(bits).negative, self.coin().into(), format.min_exponent());
+        format.round(limit, Rounding::NearestEven).unwrap_or(bits)
     }
 
     /// Stands for a result that overflow in another order could turn into anything.
@@ -129,14 +140,22 @@ impl Latitude {
             freedom.contains(Freedom::REORDER) || (freedom.contains(Freedom::RECIPROCAL) && op == FloatOp::Div);
         let result = match op {
             FloatOp::Math(_) => {
+                let is_estimate = freedom.contains(Freedom::ESTIMATE);
+                if is_estimate {
+                    operands = operands.map(|bits| self.blur_subnormal(format, bits));
+                }
                 let moved = op.evaluate(format, operands.map(|bits| self.nudge_argument(format, bits)), rounding)?;
                 // The edge of a domain is exact: moving across it is no rounding error.
                 let crosses = format.unpack(moved).is_nan() || format.unpack(usual).is_nan();
-                self.nudge_result(format, if crosses { usual } else { moved })
+                let mut moved = if crosses { usual } else { moved };
+                // The last third of an approximation's bits may be wrong.
+                if is_estimate && span(format, moved).is_some() {
+                    moved = self.blur_subnormal(format, moved);
+                    moved = self.nudge(format, moved, 1 << (format.precision() / 3));
+                }
+                self.nudge_result(format, moved)
             }
-            FloatOp::MaxNum | FloatOp::MinNum if format.unpack(a).is_zero() && format.unpack(b).is_zero() => {
-                [a, b][usize::from(self.coin())]
-            }
+            _ if function.has_two_zeros(operands) => [a, b][usize::from(self.coin())],
             FloatOp::Mul | FloatOp::Div if regrouped && [a, b, usual].into_iter().any(is_extreme) => {
                 self.anything(format)
             }
@@ -209,8 +228,7 @@ impl Latitude {
         if last_place <= lowest {
             return Some(sum);
         }
-        let error =
-            format.round(referee_ir::float::Real::finite(!self.coin(), 1, last_place), Rounding::NearestEven)?;
+        let error = format.round(Real::finite(!self.coin(), 1, last_place), Rounding::NearestEven)?;
         FloatOp::Add.evaluate(format, [sum, error, 0], Rounding::NearestEven)
     }
 }

@@ -1,6 +1,7 @@
 //! Each scalar operation, written once. Dialects choose among these and add only their own edge rules.
 
 mod cast;
+mod contrary;
 mod exact;
 mod float;
 mod int;

@@ -23,13 +23,14 @@ pub fn delinearize(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (linear, width) = (d.word_operand(op, 0)?, d.program.options.index_width);
     let (bound, radices) = basis(d, op, &op.operands[1..], op.results.len())?;
     let digits = (0..op.results.len()).map(|index| d.result(op, index)).collect::<Result<Vec<_>>>()?;
-    d.emit(move |_, frame| {
+    d.emit(move |machine, frame| {
         let mut all = bound.iter().chain(&radices).map(|&slot| check_positive("a basis", frame.index(slot)?));
         let total = all.try_fold(1i64, |product, radix| fitting(product.checked_mul(radix?), width))?;
         let linear = frame.word(linear);
         let mut rest = linear.signed(64);
-        // The outer bound is a promise about the index, which passes build on.
-        let taint = Word::taint([linear]).or((bound.is_some() && !(0..total).contains(&rest)).then_some(Word::POISON));
+        // The outer bound plays no part in the results, but passes may take it for a promise about the index.
+        let is_open = machine.latitude.is_exploring() && bound.is_some() && !(0..total).contains(&rest);
+        let taint = Word::taint([linear]).or(is_open.then_some(Word::POISON));
         for (&digit, &radix) in digits[1..].iter().zip(&radices).rev() {
             let radix = frame.index(radix)?;
             frame.set_word(digit, taint.unwrap_or(Word::index(rest.rem_euclid(radix))));
@@ -44,7 +45,7 @@ pub fn linearize<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let ([digits, dynamic], disjoint, width) = (d.groups(op)?, op.flag("disjoint"), d.program.options.index_width);
     let (bound, radices) = basis(d, op, dynamic, digits.len())?;
     let (digits, out) = (d.word_slots(digits)?, d.result(op, 0)?);
-    d.emit(move |_, frame| {
+    d.emit(move |machine, frame| {
         if let Some(taint) = Word::taint(digits.iter().chain(&radices).map(|&slot| frame.word(slot))) {
             frame.set_word(out, taint);
             return Ok(());
@@ -56,9 +57,11 @@ pub fn linearize<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
             sum = fitting(sum.checked_add(fitting(number(digit).checked_mul(stride), width)?), width)?;
         }
         let overlaps =
-            digits[1..].iter().zip(&radices).any(|(&digit, &radix)| !(0..number(radix)).contains(&number(digit)))
-                || bound.is_some_and(|bound| number(bound) < 0 || number(digits[0]) >= number(bound));
-        frame.set_word(out, if disjoint && overlaps { Word::POISON } else { Word::index(sum) });
+            digits[1..].iter().zip(&radices).any(|(&digit, &radix)| !(0..number(radix)).contains(&number(digit)));
+        let is_past_bound = bound.is_some_and(|bound| number(bound) < 0 || number(digits[0]) >= number(bound));
+        let is_open =
+            if disjoint { overlaps || is_past_bound } else { is_past_bound && machine.latitude.is_exploring() };
+        frame.set_word(out, if is_open { Word::POISON } else { Word::index(sum) });
         Ok(())
     })
 }

@@ -199,7 +199,10 @@ impl Element {
     /// Where a sum starts. The zero need not be added at all, which for floats is the same as adding -0.
     pub fn empty_sum(self, latitude: &mut Latitude) -> Word {
         match self {
-            Element::Float(format) if latitude.coin() => Word::new(format.from_f64(-0.0).unwrap_or(0) as u64),
+            // A sum stays -0 only in a run that adds no +0 either, and that is the run in which no coin is true.
+            Element::Float(format) if latitude.is_exploring() && !latitude.coin() => {
+                Word::new(format.from_f64(-0.0).unwrap_or(0) as u64)
+            }
             _ => Word::ZERO,
         }
     }
