@@ -127,6 +127,7 @@ impl Fault {
         Cause::Unsupported(what.to_string()).into()
     }
 
+    #[cold]
     pub fn malformed(what: impl fmt::Display) -> Fault {
         Cause::Malformed(what.to_string()).into()
     }
@@ -191,12 +192,14 @@ pub(crate) trait OrMalformed<T> {
 }
 
 impl<T> OrMalformed<T> for Option<T> {
+    #[inline]
     fn or_malformed(self, what: &str) -> Result<T> {
         self.ok_or_else(|| Fault::malformed(format_args!("expected {what}")))
     }
 }
 
 /// Fails as ill-formed IR unless `holds`.
+#[inline]
 pub(crate) fn well_formed(holds: bool, what: &str) -> Result<()> {
     holds.then_some(()).or_malformed(what)
 }

@@ -96,10 +96,9 @@ impl<'p> Decoder<'p> {
             && from.len == 1
             && to.len == 1
             && !sources.iter().any(|source| source.slot().is_ok_and(|slot| slot.overlaps(to)))
-            && let Some(output) =
-                self.code.instructions.last_mut().and_then(Instr::output).filter(|output| **output == from.start)
+            && self.code.instructions.last_mut().is_some_and(|last| last.redirect(from.start, to.start))
         {
-            (*output, sources[at]) = (to.start, Place::Words(to));
+            sources[at] = Place::Words(to);
         }
         self.transfer(&sources, targets)
     }

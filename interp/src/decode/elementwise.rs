@@ -6,9 +6,9 @@ use referee_ir::float::Format;
 use referee_ir::{Block, Operation, ValueId};
 
 use super::Decoder;
-use crate::exec::{Instr, Operands, Place, Slot};
+use crate::exec::{Instr, Place, Scalar, Slot};
 use crate::fault::{OrMalformed, check_same_shape, well_formed};
-use crate::scalar::{FloatFn, FloatOp, Freedom, Inline, IntFlags, IntFn, IntOp, Kernel};
+use crate::scalar::{FloatFn, FloatOp, Freedom, IntFlags, IntFn, IntOp, Kernel};
 use crate::{Fault, Result, ScalarType, Tensor, Value, Word};
 
 /// A kernel that was emitted for `op`.
@@ -17,39 +17,6 @@ pub(crate) struct Application {
     pub kernel: Kernel,
     pub operands: [Slot; 3],
     pub out: Slot,
-}
-
-fn instruction(inline: Inline, operands: Operands) -> Instr {
-    let function = match inline {
-        Inline::F32(FloatOp::Add) => return Instr::AddF32(operands),
-        Inline::F32(FloatOp::Mul) => return Instr::MulF32(operands),
-        Inline::F32(op) => return Instr::F32(operands, op),
-        Inline::F64(op) => return Instr::F64(operands, op),
-        Inline::Int(function) => function,
-    };
-    let IntFn { op, width, flags } = function;
-    match (op, flags.is_empty()) {
-        (IntOp::Add, true) => Instr::Add(operands, width),
-        (IntOp::Sub, true) => Instr::Sub(operands, width),
-        (IntOp::Mul, true) => Instr::Mul(operands, width),
-        (IntOp::And, true) => Instr::And(operands, width),
-        (IntOp::Or, true) => Instr::Or(operands, width),
-        (IntOp::Xor, true) => Instr::Xor(operands, width),
-        (IntOp::Shl, true) => Instr::Shl(operands, width),
-        (IntOp::ShrS, true) => Instr::ShrS(operands, width),
-        (IntOp::ShrU, true) => Instr::ShrU(operands, width),
-        (IntOp::DivS, true) => Instr::DivS(operands, width),
-        (IntOp::DivU, true) => Instr::DivU(operands, width),
-        (IntOp::RemS, true) => Instr::RemS(operands, width),
-        (IntOp::RemU, true) => Instr::RemU(operands, width),
-        (IntOp::Add, false) => Instr::CheckedAdd(operands, width, flags),
-        (IntOp::Mul, false) => Instr::CheckedMul(operands, width, flags),
-        (IntOp::Compare(predicate), true) => Instr::Compare(operands, width, predicate),
-        (IntOp::Resize { signed, to }, true) if to <= width || !signed => {
-            Instr::Truncate { from: operands.a, out: operands.out, to: to.min(width) }
-        }
-        _ => Instr::Int(operands, Box::new(function)),
-    }
 }
 
 impl<'p> Decoder<'p> {
@@ -206,9 +173,14 @@ impl<'p> Decoder<'p> {
         if let Some(recorded) = &mut self.recorded {
             recorded.push(Application { op: self.current, kernel: kernel.clone(), operands: slots, out });
         }
-        if let (Some(inline), 1) = (kernel.inline, out.len) {
+        if let (Some(basic), 1) = (kernel.basic, out.len) {
             let b = if slots[1].len == 0 { self.constant(&[Word::ZERO])? } else { slots[1] };
-            self.push(instruction(inline, Operands { a: slots[0].start, b: b.start, out: out.start }));
+            self.push(Instr::Basic(self.scalar_operands(slots[0], b, out), basic));
+            return Ok(());
+        }
+        if !operands.is_empty() && operands.iter().chain([&out]).all(|slot| slot.len == 1) {
+            let operands = std::array::from_fn(|at| operands.get(at).unwrap_or(&operands[0]).start);
+            self.push(Instr::Scalar(Box::new(Scalar { kernel, operands, out: out.start })));
             return Ok(());
         }
         let op = self.current;

@@ -116,7 +116,7 @@ impl<'p> Decoder<'p> {
 
     fn finish_code(&mut self) -> Code {
         let mut code = std::mem::take(&mut self.code);
-        code.instructions.iter_mut().flat_map(Instr::labels).for_each(|label| label.0 = self.labels[label.0 as usize]);
+        code.finish(&self.labels);
         code
     }
 

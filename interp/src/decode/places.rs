@@ -3,7 +3,7 @@
 use referee_ir::{Operation, Type, ValueId};
 
 use super::Decoder;
-use crate::exec::{Place, Slot, TensorSlot};
+use crate::exec::{Operands, Place, Slot, TensorSlot};
 use crate::fault::{OrMalformed, well_formed};
 use crate::{Fault, Layout, Limit, Result, ScalarType, Shape, Word};
 
@@ -87,6 +87,13 @@ impl<'p> Decoder<'p> {
             self.constants.insert(*word, slot);
         }
         Ok(slot)
+    }
+
+    /// The operands of an instruction, which are each one word.
+    pub fn scalar_operands(&self, a: Slot, b: Slot, out: Slot) -> Operands {
+        let word = self.template.word(b);
+        let constant_b = (word.is_defined() && self.constants.get(&word) == Some(&b)).then_some(word.bits);
+        Operands { a: a.start, b: b.start, out: out.start, constant_b }
     }
 
     pub fn index_constant(&mut self, value: i64) -> Result<Slot> {

@@ -1,7 +1,7 @@
 //! Loads and stores through a pointer, which `llvm` and `spirv` share.
 
 use crate::decode::Decoder;
-use crate::exec::{Instr, Operands, Slot};
+use crate::exec::{Instr, PointerAccess, Slot};
 use crate::memory::check_alignment;
 use crate::{Layout, Memory, Result};
 
@@ -16,11 +16,12 @@ impl Access {
     pub fn load(self, d: &mut Decoder, out: Slot) -> Result<()> {
         let Access { pointer, layout, align, is_atomic } = self;
         if let (Some(scalar), 1, false, Ok(align)) = (layout.as_scalar(), out.len, is_atomic, align.try_into()) {
-            d.push(Instr::Load {
-                operands: Operands { a: pointer.start, b: 0, out: out.start },
+            d.push(Instr::Load(PointerAccess {
+                pointer: pointer.start,
+                value: out.start,
                 width: scalar.width(),
                 align,
-            });
+            }));
             return Ok(());
         }
         d.emit(move |machine, frame| {
@@ -33,11 +34,12 @@ impl Access {
     pub fn store(self, d: &mut Decoder, value: Slot) -> Result<()> {
         let Access { pointer, layout, align, is_atomic } = self;
         if let (Some(scalar), 1, false, Ok(align)) = (layout.as_scalar(), value.len, is_atomic, align.try_into()) {
-            d.push(Instr::Store {
-                operands: Operands { a: pointer.start, b: value.start, out: 0 },
+            d.push(Instr::Store(PointerAccess {
+                pointer: pointer.start,
+                value: value.start,
                 width: scalar.width(),
                 align,
-            });
+            }));
             return Ok(());
         }
         d.emit(move |machine, frame| {

@@ -6,7 +6,7 @@ use referee_ir::float::{Magnitude, Real, Rounding};
 use referee_ir::{Operation, ValueId};
 
 use crate::decode::Decoder;
-use crate::exec::{Instr, Operands, Place};
+use crate::exec::{Instr, Place};
 use crate::fault::{OrMalformed, well_formed};
 use crate::scalar::{
     Conversion, FloatFn, FloatOp, FloatPredicate, FloatToInt, Freedom, IntFlags, IntOp, IntPredicate, Kernel, MathFn,
@@ -122,10 +122,7 @@ pub fn select(d: &mut Decoder, op: &Operation) -> Result<()> {
     if let (Place::Words(a), Place::Words(b), Place::Words(out)) = (a, b, out) {
         well_formed(a.len == out.len && b.len == out.len, "operands of the result's type")?;
         if out.len == 1 {
-            d.push(Instr::Select {
-                condition: condition.start,
-                operands: Operands { a: a.start, b: b.start, out: out.start },
-            });
+            d.push(Instr::Select { condition: condition.start, operands: d.scalar_operands(a, b, out) });
             return Ok(());
         }
         let conditions = d.splat(condition, out.len as usize)?;

@@ -79,10 +79,21 @@ fn transfer(sources: &[Place], from: &mut Frame, targets: &[Place], to: &mut Fra
             (&Place::Words(source), &Place::Words(target)) if source.len == 1 && target.len == 1 => {
                 to.set_word(target, from.word(source))
             }
-            (&source, &target) => to.set(target, from.get(source)?)?,
+            (&source, &target) => transfer_one(source, from, target, to)?,
         }
     }
     Ok(())
+}
+
+#[inline(never)]
+fn transfer_one(source: Place, from: &mut Frame, target: Place, to: &mut Frame) -> Result<()> {
+    match (source, target) {
+        (Place::Words(source), Place::Words(target)) if source.len == target.len => {
+            to[target].copy_from_slice(&from[source]);
+            Ok(())
+        }
+        _ => to.set(target, from.get(source)?),
+    }
 }
 
 impl Function {
@@ -102,7 +113,7 @@ impl Function {
 }
 
 impl<'p> Machine<'p> {
-    #[inline]
+    #[inline(always)]
     fn enter(&mut self, symbol: SymbolId, function: &Function) -> Result<Box<Frame>> {
         self.spend(function.code.instructions.len() as u64)?;
         self.depth += 1;
@@ -111,25 +122,29 @@ impl<'p> Machine<'p> {
         }
         match self.spare_frames[symbol.0 as usize].pop() {
             Some(frame) => Ok(frame),
-            None => {
-                let bytes = size_of_val(&function.template.words[..]) as u64;
-                self.memory.require_room(bytes * self.depth as u64).map(|()| Box::new(function.template.clone()))
-            }
+            None => self.new_frame(function),
         }
     }
 
-    #[inline]
+    #[cold]
+    fn new_frame(&self, function: &Function) -> Result<Box<Frame>> {
+        let bytes = size_of_val(&function.template.words[..]) as u64;
+        self.memory.require_room(bytes * self.depth as u64).map(|()| Box::new(function.template.clone()))
+    }
+
+    #[inline(always)]
     pub(super) fn leave(&mut self, symbol: SymbolId, mut frame: Box<Frame>) -> Result<()> {
         self.depth -= 1;
-        self.free_stack(&mut frame, 0)?;
-        frame.tensors.fill(None);
-        self.forget_tensors(&mut frame);
+        if !frame.stack.is_empty() || !frame.tensors.is_empty() {
+            self.free_stack(&mut frame, 0)?;
+            frame.tensors.fill(None);
+            self.forget_tensors(&mut frame);
+        }
         self.spare_frames[symbol.0 as usize].push(frame);
         Ok(())
     }
 
     /// Frees the frame's stack allocations but the first `kept`.
-    #[inline]
     pub(crate) fn free_stack(&mut self, frame: &mut Frame, kept: usize) -> Result<()> {
         while frame.stack.len() > kept {
             self.memory.free(frame.stack.pop().unwrap_or_default(), Storage::Stack)?;

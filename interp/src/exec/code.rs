@@ -1,11 +1,12 @@
-//! Decoded code. The commonest scalar operations have instructions of their own; all else is a closure.
+//! Decoded code. Control flow and operations on one-word scalars have instructions of their own; all else is a closure.
 
 use referee_ir::affine::AffineOperator;
 use referee_ir::{OpId, SymbolId, ValueId};
 use rustc_hash::FxHashMap;
 
+use super::chain::Entry;
 use super::{Collective, Frame, Machine, Place, Slot};
-use crate::scalar::{FloatOp, IntFlags, IntFn, IntPredicate};
+use crate::scalar::{Basic, IntFlags, Kernel};
 use crate::{Fault, Result};
 
 /// A jump target: a number that the decoder hands out, then the index of an instruction.
@@ -18,11 +19,20 @@ pub struct Operands {
     pub a: u32,
     pub b: u32,
     pub out: u32,
+    /// The bits of `b`, if it is a defined constant.
+    pub constant_b: Option<u64>,
+}
+
+/// Any kernel on one-word scalars. Operands that it lacks repeat the first.
+#[derive(Clone)]
+pub struct Scalar {
+    pub kernel: Kernel,
+    pub operands: [u32; 3],
+    pub out: u32,
 }
 
 pub type Closure = Box<dyn Fn(&mut Machine, &mut Frame) -> Result<()> + Send + Sync>;
 
-/// Integer instructions carry their width.
 pub enum Instr {
     Copy {
         from: u32,
@@ -32,48 +42,16 @@ pub enum Instr {
         from: Slot,
         to: Slot,
     },
-    Add(Operands, u32),
-    Sub(Operands, u32),
-    Mul(Operands, u32),
-    And(Operands, u32),
-    Or(Operands, u32),
-    Xor(Operands, u32),
-    Shl(Operands, u32),
-    ShrS(Operands, u32),
-    ShrU(Operands, u32),
-    DivS(Operands, u32),
-    DivU(Operands, u32),
-    RemS(Operands, u32),
-    RemU(Operands, u32),
+    Basic(Operands, Basic),
+    /// With the width of `index`.
     Affine(Operands, u32, AffineOperator),
-    CheckedAdd(Operands, u32, IntFlags),
-    CheckedMul(Operands, u32, IntFlags),
-    Compare(Operands, u32, IntPredicate),
-    Truncate {
-        from: u32,
-        out: u32,
-        to: u32,
-    },
-    Int(Operands, Box<IntFn>),
-    AddF32(Operands),
-    MulF32(Operands),
-    F32(Operands, FloatOp),
-    F64(Operands, FloatOp),
+    Scalar(Box<Scalar>),
     Select {
         condition: u32,
         operands: Operands,
     },
-    /// Reads `out` from the address in `a`, or stores `b` there.
-    Load {
-        operands: Operands,
-        width: u32,
-        align: u32,
-    },
-    Store {
-        operands: Operands,
-        width: u32,
-        align: u32,
-    },
+    Load(PointerAccess),
+    Store(PointerAccess),
     Address(Box<Address>),
     LoadElement(Box<Element>),
     StoreElement(Box<Element>),
@@ -113,9 +91,24 @@ pub struct Address {
     pub offset: i64,
     /// The word, width and scale of each index.
     pub terms: Box<[(u32, u32, i64)]>,
+    pub promises: Promises,
+    pub out: u32,
+}
+
+/// What an [`Address`] must keep to, or be poison.
+#[derive(Clone, Copy)]
+pub struct Promises {
     pub in_bounds: bool,
     pub flags: IntFlags,
-    pub out: u32,
+}
+
+/// The word that holds an address, and the word that is loaded or stored there.
+#[derive(Clone, Copy)]
+pub struct PointerAccess {
+    pub pointer: u32,
+    pub value: u32,
+    pub width: u32,
+    pub align: u32,
 }
 
 /// A one-word element of a memref, and the word that is loaded or stored.
@@ -154,6 +147,7 @@ pub struct Code {
     pub instructions: Vec<Instr>,
     /// The operation that each instruction came from.
     pub ops: Vec<OpId>,
+    pub(super) entries: Vec<Entry>,
 }
 
 /// A region that a closure runs as often as it likes, in the frame of its function.
@@ -174,8 +168,24 @@ pub struct Function {
     pub places: FxHashMap<ValueId, Result<Place>>,
 }
 
+impl Label {
+    /// Only a jump backwards costs steps: as many as the instructions that it will run again.
+    #[inline(always)]
+    pub(super) fn cost_from(self, jump: u32) -> u64 {
+        (jump + 1).saturating_sub(self.0).into()
+    }
+}
+
+impl Code {
+    /// Makes it ready to run, given the instruction that each label stands before.
+    pub fn finish(&mut self, labels: &[u32]) {
+        self.instructions.iter_mut().flat_map(Instr::labels).for_each(|label| label.0 = labels[label.0 as usize]);
+        self.entries.resize_with(self.instructions.len(), Entry::default);
+    }
+}
+
 impl Instr {
-    pub fn labels(&mut self) -> impl Iterator<Item = &mut Label> {
+    fn labels(&mut self) -> impl Iterator<Item = &mut Label> {
         let (one, many) = match self {
             Instr::Jump(target)
             | Instr::Branch { target, .. }
@@ -188,31 +198,26 @@ impl Instr {
     }
 
     /// The word that it writes, if it writes one and does so after all its reads.
-    pub fn output(&mut self) -> Option<&mut u32> {
-        use Instr::*;
+    pub fn output(&self) -> Option<u32> {
         match self {
-            Add(operands, _)
-            | Sub(operands, _)
-            | Mul(operands, _)
-            | And(operands, _)
-            | Or(operands, _)
-            | Xor(operands, _)
-            | Shl(operands, _)
-            | ShrS(operands, _)
-            | ShrU(operands, _)
-            | DivS(operands, _)
-            | DivU(operands, _)
-            | RemS(operands, _)
-            | RemU(operands, _)
-            | CheckedAdd(operands, ..)
-            | CheckedMul(operands, ..)
-            | Int(operands, _)
-            | AddF32(operands)
-            | MulF32(operands)
-            | F32(operands, _)
-            | F64(operands, _)
-            | Select { operands, .. } => Some(&mut operands.out),
+            Instr::Basic(operands, _) | Instr::Affine(operands, ..) | Instr::Select { operands, .. } => {
+                Some(operands.out)
+            }
+            Instr::Scalar(scalar) => Some(scalar.out),
+            Instr::Address(address) => Some(address.out),
+            Instr::Load(access) => Some(access.value),
+            Instr::LoadElement(element) => Some(element.value),
             _ => None,
         }
+    }
+
+    /// Makes arithmetic that writes the word `from` write `to` instead, and says whether this is such.
+    pub fn redirect(&mut self, from: u32, to: u32) -> bool {
+        let (Instr::Basic(operands, _) | Instr::Select { operands, .. }) = self else { return false };
+        let writes = operands.out == from;
+        if writes {
+            operands.out = to;
+        }
+        writes
     }
 }

@@ -139,8 +139,12 @@ impl<'p> Machine<'p> {
     /// Counts work against the limit. An operation whose work has no static bound must call this.
     #[inline(always)]
     pub(crate) fn spend(&mut self, steps: u64) -> Result<()> {
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or(Limit::Steps(self.limits.steps))?;
-        Ok(())
+        if self.try_spend(steps) { Ok(()) } else { Err(Limit::Steps(self.limits.steps).into()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn try_spend(&mut self, steps: u64) -> bool {
+        self.steps_left.checked_sub(steps).map(|left| self.steps_left = left).is_some()
     }
 
     /// Pays for a tensor of this shape, and returns how many words it has.

@@ -1,6 +1,7 @@
 //! Runs decoded code.
 
 mod calls;
+mod chain;
 mod code;
 mod copies;
 mod dispatch;
@@ -11,7 +12,10 @@ mod machine;
 mod threads;
 mod weighing;
 
-pub(crate) use code::{Address, Body, Call, Callee, Code, Counter, Element, Function, Instr, Label, Operands};
+pub(crate) use code::{
+    Address, Body, Call, Callee, Code, Counter, Element, Function, Instr, Label, Operands, PointerAccess, Promises,
+    Scalar,
+};
 pub(crate) use frame::{Frame, Place, Slot, TensorSlot};
 pub use launch::{Dim3, Launch, Thread, WARP_SIZE};
 pub(crate) use launch::{Owner, is_workgroup_memory};

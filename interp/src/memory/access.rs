@@ -1,7 +1,7 @@
 //! Loads and stores: of bytes, of words and of whole layouts.
 
 use super::races::Access;
-use super::{Memory, Storage, index_of};
+use super::{Allocation, Memory, Storage, index_of};
 use crate::word::mask;
 use crate::{Layout, LayoutKind, Result, ScalarType, Undefined, Word};
 
@@ -74,6 +74,30 @@ impl Memory {
         target.0.copy_from_slice(bits);
         target.1.copy_from_slice(known);
         Ok(())
+    }
+
+    /// Loads a number, unless there is more to it: a refusal, undefined bits or a race to watch for.
+    #[inline(always)]
+    pub(crate) fn try_load<const BYTES: usize>(&self, address: u64) -> Option<u64> {
+        let allocation = self.allocations.get(index_of(address)).filter(|_| !self.races.is_watching())?;
+        let start = address.wrapping_sub(allocation.base) as usize;
+        let range = start..start.wrapping_add(BYTES);
+        let (bytes, known) = (allocation.bytes.get(range.clone())?, allocation.known.get(range)?);
+        (known == [u8::MAX; BYTES]).then(|| gather(bytes))
+    }
+
+    /// Stores a defined number, unless there is more to it: a refusal or a race to watch for.
+    #[inline(always)]
+    pub(crate) fn try_store<const BYTES: usize>(&mut self, address: u64, bits: u64) -> Option<()> {
+        let is_plain =
+            |allocation: &&mut Allocation| !self.races.is_watching() && allocation.storage != Storage::Constant;
+        let allocation = self.allocations.get_mut(index_of(address)).filter(is_plain)?;
+        let start = address.wrapping_sub(allocation.base) as usize;
+        let range = start..start.wrapping_add(BYTES);
+        let (bytes, known) = (allocation.bytes.get_mut(range.clone())?, allocation.known.get_mut(range)?);
+        bytes.copy_from_slice(&bits.to_le_bytes()[..BYTES]);
+        known.fill(u8::MAX);
+        Some(())
     }
 
     /// Loads a number of 1 to 64 bits.

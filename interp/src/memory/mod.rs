@@ -178,6 +178,14 @@ impl Memory {
         self.allocations.get(index_of(address)).filter(|allocation| same_zone(allocation.base, address))
     }
 
+    /// Whether two addresses lie in one allocation, or at its end.
+    #[inline(always)]
+    pub(crate) fn holds_both(&self, a: u64, b: u64) -> bool {
+        self.allocations
+            .get(index_of(a))
+            .is_some_and(|it| a.wrapping_sub(it.base).max(b.wrapping_sub(it.base)) <= it.size)
+    }
+
     /// Why `length` bytes at `address` cannot be accessed.
     #[cold]
     fn refusal(&self, address: u64, length: u64) -> Fault {

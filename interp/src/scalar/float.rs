@@ -6,7 +6,6 @@ use std::ops::{Add, Div, Mul, Sub};
 use referee_ir::float::{Format, Magnitude, Real, Rounding, round_off};
 
 use super::{MathFn, exact};
-use crate::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FloatOp {
@@ -179,33 +178,15 @@ impl FloatOp {
         }
     }
 
-    /// One of the four basic operations in f32. Every NaN comes out alike, whatever the host.
+    /// One of the four basic operations, in a format that a double serves. `None` for a NaN, whose bits vary by host.
     #[inline(always)]
-    pub(crate) fn on_f32_words(self, a: Word, b: Word) -> Word {
-        let result = self.basic(f32::from_bits(a.bits as u32), f32::from_bits(b.bits as u32));
-        if a.unknown | b.unknown == 0 && !result.is_nan() {
-            Word::new(result.to_bits().into())
-        } else {
-            unusual(Format::F32, a, b)
+    pub(super) fn basic_bits(self, format: Format, a: u64, b: u64) -> Option<u64> {
+        if format == Format::F32 {
+            let result = self.basic(f32::from_bits(a as u32), f32::from_bits(b as u32));
+            return (!result.is_nan()).then(|| result.to_bits().into());
         }
-    }
-
-    /// As [`Self::on_f32_words`], in f64.
-    #[inline(always)]
-    pub(crate) fn on_f64_words(self, a: Word, b: Word) -> Word {
-        let result = self.basic(f64::from_bits(a.bits), f64::from_bits(b.bits));
-        if a.unknown | b.unknown == 0 && !result.is_nan() {
-            Word::new(result.to_bits())
-        } else {
-            unusual(Format::F64, a, b)
-        }
-    }
-
-    /// As [`Self::on_f32_words`], in a narrower format.
-    #[inline(always)]
-    pub(crate) fn on_narrow_words(self, format: Format, a: Word, b: Word) -> Word {
-        let result = from_double(format, self.basic(format.to_f64(a.bits.into()), format.to_f64(b.bits.into())));
-        Word::taint([a, b]).or(result.map(|bits| Word::new(bits as u64))).unwrap_or(Word::POISON)
+        let result = self.basic(format.to_f64(a.into()), format.to_f64(b.into()));
+        if result.is_nan() { None } else { format.from_f64(result).map(|bits| bits as u64) }
     }
 
     /// The result for defined operands. `None` for a NaN in a format that has none.
@@ -251,11 +232,6 @@ impl FloatOp {
         };
         format.round(result, rounding)
     }
-}
-
-#[cold]
-fn unusual(format: Format, a: Word, b: Word) -> Word {
-    Word::taint([a, b]).unwrap_or(Word::new(format.nan().unwrap_or(0) as u64))
 }
 
 #[inline]

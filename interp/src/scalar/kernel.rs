@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use referee_ir::float::{Format, Rounding};
 
-use super::{FloatFn, FloatOp, FloatPredicate, Freedom, IntFn, IntOp, Lane, Latitude};
+use super::{Basic, Builder, FloatFn, FloatPredicate, Freedom, IntFn, Lane, Latitude, Quick};
 use crate::{Result, ScalarType, Word};
 
 type Map = dyn Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send + Sync;
@@ -12,15 +12,24 @@ type Map = dyn Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send
 #[derive(Clone)]
 pub struct Kernel {
     map: Arc<Map>,
-    pub(crate) inline: Option<Inline>,
+    pub(crate) basic: Option<Basic>,
 }
 
-/// A kernel that has an instruction of its own for one lane.
-#[derive(Clone, Copy)]
-pub(crate) enum Inline {
-    Int(IntFn),
-    F32(FloatOp),
-    F64(FloatOp),
+impl Builder for Basic {
+    type Built = Kernel;
+
+    fn around(self, quick: impl Quick) -> Kernel {
+        let lane = move |a: Word, b: Word| match (a.unknown | b.unknown == 0).then(|| quick(a.bits, b.bits)) {
+            Some(Some(bits)) => Ok(Word::new(bits)),
+            _ => self.on_words(a, b),
+        };
+        let is_unary = matches!(self, Basic::Int(function) if function.op.arity() == 1);
+        let kernel = Kernel::new(move |_, [a, b, _], out| {
+            let (a, b) = (&a[..out.len()], &(if is_unary { a } else { b })[..out.len()]);
+            out.iter_mut().zip(a).zip(b).try_for_each(|((out, &a), &b)| lane(a, b).map(|word| *out = word))
+        });
+        Kernel { basic: Some(self), ..kernel }
+    }
 }
 
 /// `if_true` or `if_false`. The one not chosen does not matter, even if it is poison.
@@ -46,9 +55,16 @@ impl Kernel {
         (self.map)(latitude, operands, out)
     }
 
+    /// Runs on one lane of one-word scalars.
+    #[inline]
+    pub fn on_words(&self, latitude: &mut Latitude, operands: [Word; 3]) -> Result<Word> {
+        let mut out = [Word::ZERO];
+        self.apply(latitude, operands.each_ref().map(std::slice::from_ref), &mut out).map(|()| out[0])
+    }
+
     /// From a function of whole runs of lanes.
     pub fn new(map: impl Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send + Sync + 'static) -> Kernel {
-        Kernel { map: Arc::new(map), inline: None }
+        Kernel { map: Arc::new(map), basic: None }
     }
 
     /// From a function of one lane, for types of one word.
@@ -89,6 +105,15 @@ impl Kernel {
         result: ScalarType,
         lane: impl Fn(&mut Latitude, [u128; N]) -> Result<Option<u128>> + Send + Sync + 'static,
     ) -> Kernel {
+        if operands.iter().chain([&result]).all(|ty| ty.words() == 1) {
+            return Kernel::words(move |latitude, operands: [Word; N]| {
+                if operands.iter().any(|word| !word.is_defined()) {
+                    return Ok(Word::taint(operands).unwrap_or(Word::UNDEFINED));
+                }
+                Ok(lane(latitude, operands.map(|word| word.bits.into()))?
+                    .map_or(Word::POISON, |bits| Word::new(bits as u64)))
+            });
+        }
         Kernel::lanes(operands, result, move |latitude, operands, out| {
             match Word::taint(operands.into_iter().flatten().copied()) {
                 Some(taint) => out.fill(taint),
@@ -105,19 +130,14 @@ impl Kernel {
         if function.width.max(function.result_width()) > 64 {
             return Kernel::wide_int(function);
         }
-        // Naming the operation in each arm gives it a loop of its own, with nothing left to decide per lane.
-        macro_rules! specialised {
-            ($($op:ident),*) => {
-                match (function.op, function.op.arity()) {
-                    $((IntOp::$op, _) => Kernel::words(move |_, [a, b]| IntFn { op: IntOp::$op, ..function }.on_words(a, b, Word::ZERO)),)*
-                    (_, 1) => Kernel::words(move |_, [a]| function.on_any_words(a, Word::ZERO, Word::ZERO)),
-                    (_, 2) => Kernel::words(move |_, [a, b]| function.on_any_words(a, b, Word::ZERO)),
-                    _ => Kernel::words(move |_, [a, b, c]| function.on_any_words(a, b, c)),
-                }
-            };
+        if function.op.arity() == 3 {
+            return Kernel::words(move |_, [a, b, c]| function.on_words(a, b, c));
         }
-        let inline = (function.op.arity() < 3).then_some(Inline::Int(function));
-        Kernel { inline, ..specialised!(Add, Sub, Mul, And, Or, Xor) }
+        Kernel::basic(Basic::Int(function))
+    }
+
+    fn basic(basic: Basic) -> Kernel {
+        basic.build(basic)
     }
 
     fn wide_int(function: IntFn) -> Kernel {
@@ -139,31 +159,12 @@ impl Kernel {
     pub fn float(function: FloatFn, explore: bool) -> Kernel {
         let FloatFn { op, format, freedom } = function;
         let is_plain = op.is_basic() && !explore && !freedom.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY);
-        match (format, op) {
-            (Format::F32, FloatOp::Add) if is_plain => {
-                Kernel::words(|_, [a, b]| Ok(FloatOp::Add.on_f32_words(a, b))).inlined(Inline::F32(op))
-            }
-            (Format::F32, FloatOp::Mul) if is_plain => {
-                Kernel::words(|_, [a, b]| Ok(FloatOp::Mul.on_f32_words(a, b))).inlined(Inline::F32(op))
-            }
-            (Format::F32, _) if is_plain => {
-                Kernel::words(move |_, [a, b]| Ok(op.on_f32_words(a, b))).inlined(Inline::F32(op))
-            }
-            (Format::F64, _) if is_plain => {
-                Kernel::words(move |_, [a, b]| Ok(op.on_f64_words(a, b))).inlined(Inline::F64(op))
-            }
-            (Format::F16, _) if is_plain => Kernel::words(move |_, [a, b]| Ok(op.on_narrow_words(Format::F16, a, b))),
-            _ if is_plain && format.width() < 32 => {
-                Kernel::words(move |_, [a, b]| Ok(op.on_narrow_words(format, a, b)))
-            }
-            _ if op.arity() == 1 => Kernel::general_float::<1>(function, explore),
-            _ if op.arity() == 2 => Kernel::general_float::<2>(function, explore),
+        match op.arity() {
+            _ if is_plain && format.width() <= 64 => Kernel::basic(Basic::Float(op, format)),
+            1 => Kernel::general_float::<1>(function, explore),
+            2 => Kernel::general_float::<2>(function, explore),
             _ => Kernel::general_float::<3>(function, explore),
         }
-    }
-
-    fn inlined(self, inline: Inline) -> Kernel {
-        Kernel { inline: Some(inline), ..self }
     }
 
     fn general_float<const N: usize>(function: FloatFn, explore: bool) -> Kernel {
@@ -204,13 +205,5 @@ impl Kernel {
     /// Gives its first operand.
     pub fn identity() -> Kernel {
         Kernel::words(|_, [word]| Ok(word))
-    }
-}
-
-impl IntFn {
-    /// [`Self::on_words`] compiled once, for callers that do not know the operation.
-    #[inline(never)]
-    pub(crate) fn on_any_words(self, a: Word, b: Word, c: Word) -> Result<Word> {
-        self.on_words(a, b, c)
     }
 }

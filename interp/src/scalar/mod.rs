@@ -1,5 +1,6 @@
 //! Each scalar operation, written once. Dialects choose among these and add only their own edge rules.
 
+mod basic;
 mod cast;
 mod contrary;
 mod exact;
@@ -11,10 +12,10 @@ mod math;
 mod number;
 mod regroup;
 
+pub(crate) use basic::{Basic, Builder, Quick};
 pub use cast::{Conversion, FloatToInt};
 pub use float::{FloatFn, FloatOp, FloatPredicate, Freedom};
 pub use int::{IntFlags, IntFn, IntOp, IntPredicate};
-pub(crate) use kernel::Inline;
 pub use kernel::{Kernel, select};
 pub use latitude::Latitude;
 pub use math::MathFn;

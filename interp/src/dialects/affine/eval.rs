@@ -5,7 +5,7 @@ use referee_ir::affine::{AffineExpr, AffineMap, AffineOperator};
 use referee_ir::{Operation, ValueId};
 
 use crate::decode::Decoder;
-use crate::exec::{Instr, Operands, Slot};
+use crate::exec::{Instr, Slot};
 use crate::fault::{OrMalformed, check_positive, well_formed};
 use crate::scalar::{IntFn, IntOp, Kernel};
 use crate::{Assumption, Result, Word};
@@ -60,11 +60,7 @@ fn emit(d: &mut Decoder, expr: &AffineExpr, inputs @ (dimensions, symbols): (&[S
         AffineExpr::Symbol(position) => symbols.get(*position).copied().or_malformed("a declared symbol"),
         AffineExpr::Binary(operator, left, right) => {
             let (a, b, out) = (emit(d, left, inputs)?, emit(d, right, inputs)?, d.temporary(1)?);
-            d.push(Instr::Affine(
-                Operands { a: a.start, b: b.start, out: out.start },
-                d.program.options.index_width,
-                *operator,
-            ));
+            d.push(Instr::Affine(d.scalar_operands(a, b, out), d.program.options.index_width, *operator));
             Ok(out)
         }
     }

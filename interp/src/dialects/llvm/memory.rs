@@ -8,7 +8,7 @@ use crate::decode::Decoder;
 use crate::dialects::func;
 use crate::dialects::pointer_access::Access;
 use crate::dialects::scalar_ops::same_words;
-use crate::exec::{Address, Instr, Slot};
+use crate::exec::{Address, Instr, Promises, Slot};
 use crate::fault::{OrMalformed, well_formed};
 use crate::scalar::{IntFlags, IntFn, IntOp, Kernel};
 use crate::table::{OpDef, declaration, hint, op};
@@ -127,8 +127,7 @@ fn element_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
             base: word(base),
             offset,
             terms,
-            in_bounds,
-            flags,
+            promises: Promises { in_bounds, flags },
             out: out.start + lane,
         })));
     }
