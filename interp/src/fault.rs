@@ -211,6 +211,7 @@ pub(crate) fn check_index(axis: usize, index: i64, size: i64) -> Result<()> {
 }
 
 /// Undefined behaviour unless `actual == expected`.
+#[inline]
 pub(crate) fn check_equal(what: &'static str, expected: i64, actual: i64) -> Result<()> {
     if expected == actual { Ok(()) } else { Err(Undefined::Mismatch { what, expected, actual }.into()) }
 }

@@ -42,11 +42,30 @@ pub fn for_each_index<E>(shape: &[usize], mut visit: impl FnMut(&[i64]) -> Resul
     if shape.contains(&0) {
         return Ok(());
     }
+    let Some((&row, outer)) = shape.split_last() else { return visit(&[]) };
     let mut index: Indices = smallvec![0; shape.len()];
+    let index = &mut index[..];
     loop {
-        visit(&index)?;
-        let Some(axis) = (0..shape.len()).rfind(|&axis| index[axis] as usize + 1 < shape[axis]) else { return Ok(()) };
-        index[axis] += 1;
-        index[axis + 1..].fill(0);
+        for at in 0..row {
+            index[outer.len()] = at as i64;
+            visit(index)?;
+        }
+        let has_advanced = index.iter_mut().zip(outer).rev().any(|(at, &size)| {
+            *at = if *at as usize + 1 < size { *at + 1 } else { 0 };
+            *at != 0
+        });
+        if !has_advanced {
+            return Ok(());
+        }
     }
+}
+
+/// The numbers in words that must all be defined, as `role` must.
+#[inline(always)]
+pub(crate) fn defined_indices(words: impl Iterator<Item = Word>, role: &'static str) -> crate::Result<Indices> {
+    let mut indices = Indices::new();
+    for word in words {
+        indices.push(word.require(role)? as i64);
+    }
+    Ok(indices)
 }

@@ -4,7 +4,8 @@ use referee_ir::{MemRefType, StridedLayout};
 use smallvec::smallvec;
 
 use crate::fault::{check_equal, check_index, check_size};
-use crate::memory::same_zone;
+use crate::memory::{Run, same_zone};
+use crate::value::defined_indices;
 use crate::{Indices, Layout, Limit, Memory, Result, Shape, Storage, Tensor, Undefined, Word, Words, for_each_index};
 
 /// The words of a memref are these fields in this order, as in its lowering to LLVM.
@@ -68,13 +69,12 @@ impl View {
             return Err(crate::Fault::malformed("expected a ranked memref"));
         };
         let (sizes, strides) = rest.split_at(rest.len() / 2);
-        let number = |word: &Word| word.require("the memref").map(|bits| bits as i64);
         Ok(View {
             allocated: *allocated,
             aligned: aligned.require("the memref")?,
-            offset: number(offset)?,
-            sizes: sizes.iter().map(number).collect::<Result<_>>()?,
-            strides: strides.iter().map(number).collect::<Result<_>>()?,
+            offset: offset.require("the memref")? as i64,
+            sizes: defined_indices(sizes.iter().copied(), "the memref")?,
+            strides: defined_indices(strides.iter().copied(), "the memref")?,
         })
     }
 
@@ -177,19 +177,39 @@ impl View {
         let length = self.element_count().checked_mul(element.words as u64).ok_or(Limit::Memory(u64::MAX))?;
         memory.require_room(length.saturating_mul(element.size.min(8)))?;
         let mut tensor = Tensor { shape: self.shape(), words: vec![Word::ZERO; length as usize] };
-        let mut elements = tensor.words.chunks_mut(element.words.max(1));
-        for_each_index(&tensor.shape, |index| {
-            memory.load(self.address(index, element.size)?, element, elements.next().unwrap_or_default())
+        let mut rest = &mut tensor.words[..];
+        self.for_each_row(|run| {
+            memory.load_run(run, element, rest.split_off_mut(..run.count * element.words).unwrap_or_default())
         })?;
         Ok(tensor)
     }
 
     /// Overwrites every element, in row-major order.
-    pub fn store_all(&self, memory: &mut Memory, element: &Layout, words: &[Word]) -> Result<()> {
-        let mut elements = words.chunks(element.words.max(1));
-        for_each_index(&self.shape(), |index| {
-            memory.store(self.address(index, element.size)?, element, elements.next().unwrap_or_default())
+    pub fn store_all(&self, memory: &mut Memory, element: &Layout, mut words: &[Word]) -> Result<()> {
+        self.for_each_row(|run| {
+            memory.store_run(run, element, words.split_off(..run.count * element.words).unwrap_or_default())
         })
+    }
+
+    fn for_each_row(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
+        let (mut shape, step) = (self.shape(), self.strides.last().copied().unwrap_or(0));
+        let count = shape.pop().unwrap_or(1);
+        if count == 0 {
+            return Ok(());
+        }
+        for_each_index(&shape, |index| {
+            let steps = index.iter().zip(&self.strides).map(|(at, &stride)| at.wrapping_mul(stride));
+            visit(Run { aligned: self.aligned, first: steps.fold(self.offset, i64::wrapping_add), step, count })
+        })
+    }
+
+    /// Whether it is plain that no two indices name one element.
+    pub fn has_distinct_elements(&self) -> bool {
+        let mut dimensions: Vec<_> = self.strides.iter().zip(&self.sizes).filter(|&(_, &size)| size > 1).collect();
+        dimensions.sort();
+        let next_free =
+            |free: i64, (&stride, &size): (&i64, &i64)| (stride >= free).then(|| stride.saturating_mul(size));
+        dimensions.into_iter().try_fold(1, next_free).is_some()
     }
 
     /// Copies every element into `target`, which must have the same shape.

@@ -74,8 +74,12 @@ impl<'p> Decoder<'p> {
             words.push((from, target.slot()?));
         }
         words.into_iter().try_for_each(|(from, to)| self.copy(from, to))?;
-        if tensors.is_empty() {
-            return Ok(());
+        match tensors[..] {
+            [] => return Ok(()),
+            [(Place::Tensor(from), Place::Tensor(to))] => {
+                return self.emit(move |_, frame| frame.tensor(from).map(|tensor| frame.set_tensor(to, tensor)));
+            }
+            _ => {}
         }
         self.emit(move |_, frame| {
             let values: smallvec::SmallVec<[Value; 4]> =

@@ -4,7 +4,10 @@ use std::ops::{Index, IndexMut, Range};
 use std::sync::Arc;
 
 use crate::fault::OrMalformed;
+use crate::value::defined_indices;
 use crate::{Indices, Result, Tensor, Value, View, Word};
+
+const DEFINED_TENSOR: &str = "a tensor that is defined before its use";
 
 /// Where a value lies among a frame's words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,9 +95,9 @@ impl Frame {
         self.word(slot).require("an index").map(|bits| bits as i64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn indices(&self, slots: &[Slot]) -> Result<Indices> {
-        slots.iter().map(|&slot| self.index(slot)).collect()
+        defined_indices(slots.iter().map(|&slot| self.word(slot)), "an index")
     }
 
     /// A ranked memref.
@@ -120,12 +123,28 @@ impl Frame {
     }
 
     /// Fetch each operand once: at its last use, this takes the tensor out of the frame.
+    #[inline]
     pub fn tensor(&mut self, slot: TensorSlot) -> Result<Arc<Tensor>> {
         let held = &mut self.tensors[slot.index as usize];
-        if slot.is_last_use { held.take() } else { held.clone() }
-            .or_malformed("a tensor that is defined before its use")
+        if slot.is_last_use { held.take() } else { held.clone() }.or_malformed(DEFINED_TENSOR)
     }
 
+    /// As [`Self::tensor`], but lends it beside the frame's words, which spares counting a reference.
+    #[inline]
+    pub fn with_tensor(
+        &mut self,
+        slot: TensorSlot,
+        read: impl FnOnce(&Tensor, &mut [Word]) -> Result<()>,
+    ) -> Result<()> {
+        let held = &mut self.tensors[slot.index as usize];
+        read(held.as_ref().or_malformed(DEFINED_TENSOR)?, &mut self.words)?;
+        if slot.is_last_use {
+            *held = None;
+        }
+        Ok(())
+    }
+
+    #[inline]
     pub fn set_tensor(&mut self, slot: TensorSlot, tensor: impl Into<Arc<Tensor>>) {
         self.tensors[slot.index as usize] = Some(tensor.into());
     }

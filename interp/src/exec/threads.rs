@@ -9,7 +9,7 @@ use super::calls::{Stop, Task};
 use super::launch::{Dim3, Launch, Thread, coordinates, outside_launch, volume};
 use super::{Body, Frame, Machine};
 use crate::memory::Actor;
-use crate::{Cause, Fault, Result, Undefined, Value};
+use crate::{Cause, Fault, Indices, Result, Undefined, Value};
 
 /// What it costs to start or resume a thread, in steps.
 const SWITCH_STEPS: u64 = 16;
@@ -74,7 +74,7 @@ impl<'c, 'p> State<'c, 'p> {
 }
 
 fn actor(kind: &'static str, place: Dim3) -> Actor {
-    Actor { kind, index: place.into_iter().map(|at| at as i64).collect() }
+    Actor { kind, index: Indices::from_slice(&place.map(|at| at as i64)) }
 }
 
 struct Scheduler<'m, 'c, 'p> {

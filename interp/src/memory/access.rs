@@ -1,12 +1,12 @@
 //! Loads and stores: of bytes, of words and of whole layouts.
 
 use super::races::Access;
-use super::{Allocation, Memory, Storage, index_of};
+use super::{Allocation, Memory, Run, Storage, index_of};
 use crate::word::mask;
 use crate::{Layout, LayoutKind, Result, ScalarType, Undefined, Word};
 
 #[inline(always)]
-fn gather(bytes: &[u8]) -> u64 {
+pub(super) fn gather(bytes: &[u8]) -> u64 {
     let mut all = [0; 8];
     all[..bytes.len()].copy_from_slice(bytes);
     u64::from_le_bytes(all)
@@ -15,6 +15,11 @@ fn gather(bytes: &[u8]) -> u64 {
 #[inline(always)]
 pub(crate) fn check_alignment(address: u64, align: u64) -> Result<()> {
     if address & (align - 1) == 0 { Ok(()) } else { Err(Undefined::Misaligned(align).into()) }
+}
+
+/// The lanes of a vector as elements of their own, if each is a usual number of bytes.
+fn whole_lanes(aligned: u64, lane: ScalarType, count: usize) -> Option<(Run, Layout)> {
+    matches!(lane.width(), 8 | 16 | 32 | 64).then(|| (Run { aligned, first: 0, step: 1, count }, Layout::scalar(lane)))
 }
 
 impl Memory {
@@ -129,6 +134,9 @@ impl Memory {
 
     /// Loads `words.len()` words of lanes that are packed bit to bit.
     fn load_lanes(&mut self, address: u64, element: ScalarType, words: &mut [Word]) -> Result<()> {
+        if let Some((run, lane)) = whole_lanes(address, element, words.len()) {
+            return self.load_run(run, &lane, words);
+        }
         let mut bit = 0;
         for lane in words.chunks_mut(element.words()) {
             for (word, width) in lane.iter_mut().zip(element.word_widths()) {
@@ -158,6 +166,9 @@ impl Memory {
     }
 
     fn store_lanes(&mut self, mut address: u64, element: ScalarType, words: &[Word]) -> Result<()> {
+        if let Some((run, lane)) = whole_lanes(address, element, words.len()) {
+            return self.store_run(run, &lane, words);
+        }
         let (mut bits, mut unknown, mut pending) = (0u128, 0u128, 0);
         for (&word, width) in words.iter().zip(element.word_widths().cycle()) {
             if pending == 0 && width % 8 == 0 {

@@ -7,6 +7,7 @@ mod access;
 mod padding;
 mod poison;
 mod races;
+mod runs;
 
 use std::collections::VecDeque;
 
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use access::check_alignment;
 pub(crate) use races::{Actor, Races};
+pub(crate) use runs::Run;
 
 use crate::{Fault, Limit, Result, Undefined, Word};
 

@@ -1,16 +1,17 @@
 //! The commonest operations on one-word scalars, compiled once for each usual operation and width.
 
-use referee_ir::float::Format;
+use referee_ir::float::{Format, Rounding};
 
-use super::{FloatOp, IntFlags, IntFn, IntOp, IntPredicate};
+use super::{FloatOp, FloatPredicate, IntFlags, IntFn, IntOp, IntPredicate};
 use crate::{Result, Word};
 
 /// An operation on two operands, or on the first of them.
 #[derive(Clone, Copy)]
 pub(crate) enum Basic {
     Int(IntFn),
-    /// One of the four basic operations, in a format that a double serves.
+    /// An operation that [`FloatOp::is_basic`], in a format that a double serves.
     Float(FloatOp, Format),
+    CompareFloats(FloatPredicate, Format),
 }
 
 /// The result for defined operands. `None` leaves the answer to [`Basic::on_words`].
@@ -34,9 +35,13 @@ impl Basic {
         match self {
             Basic::Int(function) if function.op.arity() == 1 => function.on_words(a, Word::ZERO, Word::ZERO),
             Basic::Int(function) => function.on_words(a, b, Word::ZERO),
+            _ if a.unknown | b.unknown != 0 => Ok(Word::taint([a, b]).unwrap_or(a)),
             Basic::Float(op, format) => {
-                let bits = || op.basic_bits(format, a.bits, b.bits).or(format.nan().map(|nan| nan as u64));
-                Ok(Word::taint([a, b]).or_else(|| bits().map(Word::new)).unwrap_or(Word::POISON))
+                let result = op.evaluate(format, [a.bits.into(), b.bits.into(), 0], Rounding::NearestEven);
+                Ok(result.map_or(Word::POISON, |bits| Word::new(bits as u64)))
+            }
+            Basic::CompareFloats(predicate, format) => {
+                Ok(Word::new(predicate.holds(format, a.bits.into(), b.bits.into()).into()))
             }
         }
     }
@@ -46,6 +51,14 @@ impl Basic {
         match self {
             Basic::Int(function) => build_int(function, builder),
             Basic::Float(op, format) => build_float(op, format, builder),
+            Basic::CompareFloats(predicate, format) => {
+                let holds = move |format, a: u64, b: u64| Some(u64::from(predicate.holds(format, a.into(), b.into())));
+                match format {
+                    Format::F32 => builder.around(move |a, b| holds(Format::F32, a, b)),
+                    Format::F64 => builder.around(move |a, b| holds(Format::F64, a, b)),
+                    _ => builder.around(move |a, b| holds(format, a, b)),
+                }
+            }
         }
     }
 }
@@ -101,7 +114,9 @@ fn build_float<B: Builder>(op: FloatOp, format: Format, builder: B) -> B::Built 
                 FloatOp::Add => builder.around(|a, b| FloatOp::Add.basic_bits($format, a, b)),
                 FloatOp::Sub => builder.around(|a, b| FloatOp::Sub.basic_bits($format, a, b)),
                 FloatOp::Mul => builder.around(|a, b| FloatOp::Mul.basic_bits($format, a, b)),
-                _ => builder.around(|a, b| FloatOp::Div.basic_bits($format, a, b)),
+                FloatOp::Div => builder.around(|a, b| FloatOp::Div.basic_bits($format, a, b)),
+                FloatOp::Maximum => builder.around(|a, b| FloatOp::Maximum.basic_bits($format, a, b)),
+                _ => builder.around(|a, b| FloatOp::Minimum.basic_bits($format, a, b)),
             }
         };
     }

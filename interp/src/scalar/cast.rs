@@ -42,10 +42,21 @@ impl Conversion {
         (nearest == exact || overflow == FloatToInt::Saturate).then(|| nearest.wrap(self.width))
     }
 
+    /// The usual case of [`Self::integer_of`], which the host can do: towards zero, and well within range.
+    #[inline]
+    fn truncated(self, bits: u128) -> Option<i128> {
+        let value =
+            (self.rounding == Rounding::TowardZero && self.format.width() <= 64).then(|| self.format.to_f64(bits))?;
+        let fits = value.abs() < (1u64 << (self.width - 1)) as f64 && (self.signed || value >= 0.0);
+        fits.then(|| i128::from(value as i64).wrap(self.width))
+    }
+
     pub fn float_to_int(self, overflow: FloatToInt) -> Kernel {
         let from = ScalarType::Float(self.format);
         if self.width <= 64 {
-            let convert = move |bits| self.integer_of::<i128>(bits, overflow).map(|number| number as u128);
+            let convert = move |bits| {
+                self.truncated(bits).or_else(|| self.integer_of::<i128>(bits, overflow)).map(|number| number as u128)
+            };
             return Kernel::strict([from], ScalarType::Int(self.width), move |_, [bits]| Ok(convert(bits)));
         }
         Kernel::lanes([from], ScalarType::Int(self.width), move |_, [float], out| {
@@ -65,6 +76,9 @@ impl Conversion {
         if width <= 64 {
             return Kernel::strict([from], to, move |_, [bits]| {
                 let number = if signed { (bits as i128).signed(width) } else { bits as i128 };
+                if rounding == Rounding::NearestEven && number.unsigned_abs() >> f64::MANTISSA_DIGITS == 0 {
+                    return Ok(format.from_f64(number as i64 as f64));
+                }
                 Ok(format.round(Real::finite(number < 0, number.unsigned_abs(), 0), rounding))
             });
         }
@@ -90,9 +104,12 @@ impl Kernel {
     pub fn float_to_float(from: Format, to: Format, rounding: Option<Rounding>, freedom: Freedom) -> Kernel {
         Kernel::strict([ScalarType::Float(from)], ScalarType::Float(to), move |latitude, [bits]| {
             let rounding = rounding.unwrap_or_else(|| latitude.rounding(freedom));
-            let result = to
-                .round(from.unpack(bits), rounding)
-                .filter(|&result| !freedom.forbids(from, bits) && !freedom.forbids(to, result));
+            let exact = (rounding == Rounding::NearestEven && from.width() <= 64).then(|| from.to_f64(bits));
+            let result = match exact {
+                Some(double) if double.is_finite() => to.from_f64(double),
+                _ => to.round(from.unpack(bits), rounding),
+            };
+            let result = result.filter(|&result| !freedom.forbids(from, bits) && !freedom.forbids(to, result));
             Ok(result.map(|result| if latitude.is_exploring() { latitude.vary_nan(to, result) } else { result }))
         })
     }

@@ -131,7 +131,7 @@ impl FloatPredicate {
         Some(FloatPredicate { less, equal, greater, unordered: name.starts_with(['u', 't']) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(self, format: Format, a: u128, b: u128) -> bool {
         match compare(format, a, b) {
             Some(Ordering::Less) => self.less,
@@ -142,11 +142,15 @@ impl FloatPredicate {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn compare(format: Format, a: u128, b: u128) -> Option<Ordering> {
-    if matches!(format, Format::F32 | Format::F64) {
-        return format.to_f64(a).partial_cmp(&format.to_f64(b));
+    match format {
+        Format::F32 | Format::F64 => format.to_f64(a).partial_cmp(&format.to_f64(b)),
+        _ => compare_unpacked(format, a, b),
     }
+}
+
+fn compare_unpacked(format: Format, a: u128, b: u128) -> Option<Ordering> {
     match [a, b].map(|bits| format.unpack(bits)) {
         [x, y] if x.is_nan() || y.is_nan() => None,
         [x, y] if x.is_zero() && y.is_zero() => Some(Ordering::Equal),
@@ -164,8 +168,10 @@ impl FloatOp {
         }
     }
 
+    /// Whether it is one of the four rules of arithmetic, or picks the greater or the lesser.
     pub(super) fn is_basic(self) -> bool {
-        matches!(self, FloatOp::Add | FloatOp::Sub | FloatOp::Mul | FloatOp::Div)
+        use FloatOp::*;
+        matches!(self, Add | Sub | Mul | Div | Maximum | Minimum)
     }
 
     #[inline(always)]
@@ -178,9 +184,14 @@ impl FloatOp {
         }
     }
 
-    /// One of the four basic operations, in a format that a double serves. `None` for a NaN, whose bits vary by host.
+    /// A basic operation in a format that a double serves. `None` for a NaN, whose bits vary by host, or two zeros to pick from.
     #[inline(always)]
     pub(super) fn basic_bits(self, format: Format, a: u64, b: u64) -> Option<u64> {
+        if matches!(self, FloatOp::Maximum | FloatOp::Minimum) {
+            let (x, y) = (format.to_f64(a.into()), format.to_f64(b.into()));
+            let picks_first = (x > y) == (self == FloatOp::Maximum);
+            return (!x.is_nan() && !y.is_nan() && (x != y || a == b)).then_some(if picks_first { a } else { b });
+        }
         if format == Format::F32 {
             let result = self.basic(f32::from_bits(a as u32), f32::from_bits(b as u32));
             return (!result.is_nan()).then(|| result.to_bits().into());

@@ -183,6 +183,9 @@ impl Kernel {
     }
 
     pub fn compare_floats(predicate: FloatPredicate, format: Format, freedom: Freedom) -> Kernel {
+        if format.width() <= 64 && !freedom.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY) {
+            return Kernel::basic(Basic::CompareFloats(predicate, format));
+        }
         Kernel::strict([ScalarType::Float(format); 2], ScalarType::Int(1), move |_, [a, b]| {
             Ok((!freedom.forbids(format, a) && !freedom.forbids(format, b))
                 .then(|| predicate.holds(format, a, b).into()))

@@ -10,6 +10,7 @@ mod kernel;
 mod latitude;
 mod math;
 mod number;
+pub(crate) mod products;
 mod regroup;
 
 pub(crate) use basic::{Basic, Builder, Quick};

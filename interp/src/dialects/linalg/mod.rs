@@ -1,5 +1,6 @@
 //! The `linalg` dialect. A named operation carries its scalar body, so only its indexing maps are listed here.
 
+mod contraction;
 mod maps;
 mod operand;
 pub mod pack;

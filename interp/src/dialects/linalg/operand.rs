@@ -1,5 +1,6 @@
 //! A tensor or buffer of a structured operation, and the element that each point of the loops touches.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use referee_ir::ValueId;
@@ -12,8 +13,8 @@ use crate::dialects::affine::eval::{evaluate, fitting};
 use crate::dialects::tensor::operands::TensorResult;
 use crate::exec::{Frame, Place, Slot};
 use crate::fault::{check_each, check_equal, check_index, well_formed};
-use crate::memory::{check_alignment, same_zone};
-use crate::view::element_address;
+use crate::memory::{Run, check_alignment, same_zone};
+use crate::scalar::products::Walk;
 use crate::{Indices, Layout, Machine, Memory, Result, Tensor, View, Word, for_each_index};
 
 /// `constant + sum(factor * loop variable)`.
@@ -76,6 +77,16 @@ impl Operand {
         self.linear.is_some()
     }
 
+    fn position_in(&self, view: &View) -> Linear {
+        let mut position = Linear { constant: view.offset, factors: smallvec![0; self.map.dimensions] };
+        for (index, &stride) in self.linear.iter().flatten().zip(&view.strides) {
+            let add = |sum: &mut i64, term: i64| *sum = sum.wrapping_add(term.wrapping_mul(stride));
+            add(&mut position.constant, index.constant);
+            position.factors.iter_mut().zip(&index.factors).for_each(|(sum, &factor)| add(sum, factor));
+        }
+        position
+    }
+
     pub fn open(&self, machine: &mut Machine, frame: &mut Frame) -> Result<Cursor<'_>> {
         let (view, elements) = match self.place {
             Place::Words(slot) => (frame.view(slot)?, Elements::Buffer),
@@ -88,12 +99,7 @@ impl Operand {
                 }
             }
         };
-        let mut position = Linear { constant: view.offset, factors: smallvec![0; self.map.dimensions] };
-        for (index, &stride) in self.linear.iter().flatten().zip(&view.strides) {
-            let add = |sum: &mut i64, term: i64| *sum = sum.wrapping_add(term.wrapping_mul(stride));
-            add(&mut position.constant, index.constant);
-            position.factors.iter_mut().zip(&index.factors).for_each(|(sum, &factor)| add(sum, factor));
-        }
+        let position = self.position_in(&view);
         Ok(Cursor { operand: self, elements, view, position })
     }
 }
@@ -131,10 +137,12 @@ impl Cursor<'_> {
         let is_in_step = self.view.aligned == other.view.aligned
             && self.operand.element.size == other.operand.element.size
             && (ours.constant, &ours.factors) == (theirs.constant, &theirs.factors);
+        self.shares_allocation(other) && self.operand.yielded.or(other.operand.yielded).is_some() && !is_in_step
+    }
+
+    pub fn shares_allocation(&self, other: &Cursor) -> bool {
         matches!((&self.elements, &other.elements), (Elements::Buffer, Elements::Buffer))
-            && self.operand.yielded.or(other.operand.yielded).is_some()
             && same_zone(self.view.aligned, other.view.aligned)
-            && !is_in_step
     }
 
     /// Whether two buffers have an element in common.
@@ -156,7 +164,7 @@ impl Cursor<'_> {
 
     /// The number of the element at `point`.
     #[inline]
-    pub fn element_at(&self, point: &[i64]) -> Result<i64> {
+    fn element_at(&self, point: &[i64]) -> Result<i64> {
         let add = |sum: i64, (index, factor): (i64, &i64)| sum.wrapping_add(index.wrapping_mul(*factor));
         if self.operand.is_linear() {
             return Ok(point.iter().copied().zip(&self.position.factors).fold(self.position.constant, add));
@@ -167,46 +175,58 @@ impl Cursor<'_> {
         })
     }
 
-    /// Fills `out` with the elements from number `first` on, `step` apart.
+    /// `count` elements from the one at `point` on, along a loop or, for one element, along none.
     #[inline]
-    pub fn read(&self, memory: &mut Memory, first: i64, step: i64, out: &mut [Word]) -> Result<()> {
+    pub fn run_from(&self, point: &[i64], axis: Option<usize>, count: usize) -> Result<Run> {
+        let step = axis.map_or(1, |axis| self.step(axis));
+        Ok(Run { aligned: self.view.aligned, first: self.element_at(point)?, step, count })
+    }
+
+    #[inline]
+    pub fn read(&self, memory: &mut Memory, run: Run, out: &mut [Word]) -> Result<()> {
         let element = &self.operand.element;
-        let numbers = (0..).map(|lane: i64| first.wrapping_add(lane.wrapping_mul(step)));
-        let words = match &self.elements {
-            Elements::Input(tensor) => &tensor.words,
-            Elements::Output(words) => words,
-            Elements::Buffer => {
-                return out.chunks_mut(element.words).zip(numbers).try_for_each(|(out, number)| {
-                    memory.load(element_address(self.view.aligned, number, element.size)?, element, out)
-                });
-            }
-        };
-        match (step, &mut *out) {
-            (_, [only]) => *only = words[first as usize],
-            _ if step == 1 || element.words > 1 => {
-                out.copy_from_slice(&words[first as usize * element.words..][..out.len()])
-            }
-            (0, _) => out.fill(words[first as usize]),
-            _ => out.iter_mut().zip(numbers).for_each(|(out, number)| *out = words[number as usize]),
+        match &self.elements {
+            Elements::Input(tensor) => run.read(&tensor.words, element.words, out),
+            Elements::Output(words) => run.read(words, element.words, out),
+            Elements::Buffer => memory.load_run(run, element, out)?,
         }
         Ok(())
     }
 
-    /// The reverse of [`Self::read`]. For both, elements of several words come one at a time.
     #[inline]
-    pub fn write(&mut self, memory: &mut Memory, first: i64, step: i64, new: &[Word]) -> Result<()> {
-        let element = &self.operand.element;
-        let numbers = (0..).map(|lane: i64| first.wrapping_add(lane.wrapping_mul(step)));
+    pub fn write(&mut self, memory: &mut Memory, run: Run, new: &[Word]) -> Result<()> {
         let Elements::Output(words) = &mut self.elements else {
-            return new.chunks(element.words).zip(numbers).try_for_each(|(new, number)| {
-                memory.store(element_address(self.view.aligned, number, element.size)?, element, new)
-            });
+            return memory.store_run(run, &self.operand.element, new);
         };
-        if new.len() > 1 && (step == 1 || element.words > 1) {
-            words[first as usize * element.words..][..new.len()].copy_from_slice(new);
-        } else {
-            new.iter().zip(numbers).for_each(|(&new, number)| words[number as usize] = new);
+        run.write(words, self.operand.element.words, new);
+        Ok(())
+    }
+
+    pub fn element_count(&self) -> u64 {
+        self.view.element_count()
+    }
+
+    /// All its elements in row-major order; `None` if a copy would not stand for the buffer.
+    pub fn whole(&self, memory: &mut Memory) -> Option<Cow<'_, [Word]>> {
+        match &self.elements {
+            Elements::Input(tensor) => Some(Cow::Borrowed(&tensor.words)),
+            Elements::Output(words) => Some(Cow::Borrowed(words)),
+            Elements::Buffer if memory.races.is_watching() || !self.view.has_distinct_elements() => None,
+            Elements::Buffer => self.view.load_all(memory, &self.operand.element).ok().map(|all| all.words.into()),
         }
+    }
+
+    /// How the loops go through `words`, which have the order of [`Self::whole`].
+    pub fn walk<'w>(&self, words: &'w [Word]) -> Walk<'w> {
+        let Linear { constant, factors } = self.operand.position_in(&View::contiguous(0, &self.view.sizes));
+        Walk { words, first: constant, strides: factors }
+    }
+
+    pub fn replace_whole(&mut self, memory: &mut Memory, new: Vec<Word>) -> Result<()> {
+        let Elements::Output(words) = &mut self.elements else {
+            return self.view.store_all(memory, &self.operand.element, &new);
+        };
+        *words = new;
         Ok(())
     }
 

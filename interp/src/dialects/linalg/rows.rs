@@ -9,28 +9,48 @@ use super::operand::{Cursor, Operand};
 use super::structured::Structured;
 use crate::decode::Application;
 use crate::exec::{Body, Frame, Instr, Slot};
-use crate::scalar::Kernel;
+use crate::scalar::{Kernel, Latitude};
 use crate::{Indices, Machine, Result, Shape, Word, for_each_index};
 
 /// The most points that run together: few enough for all registers to stay in the cache.
-const MOST_LANES: usize = 256;
+pub const MOST_LANES: usize = 256;
 /// A row of adjacent elements that has this many is preferred to a longer one.
 const ENOUGH_LANES: usize = 16;
 
 /// A kernel on registers. Its operands come before `out`.
-struct Step {
-    kernel: Kernel,
-    operands: [usize; 3],
-    out: usize,
+pub struct Step {
+    pub kernel: Kernel,
+    pub operands: [usize; 3],
+    pub out: usize,
+}
+
+/// A row of values for each register.
+pub struct Registers {
+    words: Vec<Word>,
+    width: usize,
+}
+
+impl Registers {
+    #[inline]
+    pub fn row(&mut self, register: usize, lanes: usize) -> &mut [Word] {
+        &mut self.words[register * self.width..][..lanes]
+    }
+
+    #[inline]
+    pub fn apply(&mut self, step: &Step, latitude: &mut Latitude, lanes: usize) -> Result<()> {
+        let (earlier, out) = self.words.split_at_mut(step.out * self.width);
+        let operands = step.operands.map(|register| &earlier[register * self.width..][..lanes]);
+        step.kernel.apply(latitude, operands, &mut out[..lanes])
+    }
 }
 
 pub struct Rows {
     /// The slot that each register holds a row of.
     registers: Vec<Slot>,
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     /// Per operand, the registers of its argument and of its yielded value.
-    operands: Vec<[Option<usize>; 2]>,
-    variables: Vec<usize>,
+    pub operands: Vec<[Option<usize>; 2]>,
+    pub variables: Vec<usize>,
     /// The loops that a row may lie along.
     axes: Vec<usize>,
 }
@@ -83,6 +103,12 @@ impl Rows {
         self.axes.iter().copied().filter(moves).max_by_key(merit)
     }
 
+    /// A register that nothing writes holds a value from outside the body.
+    pub fn registers(&self, frame: &Frame, width: usize) -> Registers {
+        let words = self.registers.iter().flat_map(|&slot| std::iter::repeat_n(frame.word(slot), width)).collect();
+        Registers { words, width }
+    }
+
     pub fn run(
         &self,
         op: &Structured,
@@ -93,30 +119,25 @@ impl Rows {
         axis: usize,
     ) -> Result<()> {
         let width = sizes[axis].min(MOST_LANES);
-        // A register that nothing writes holds a value from outside the body.
-        let mut words: Vec<_> =
-            self.registers.iter().flat_map(|&slot| std::iter::repeat_n(frame.word(slot), width)).collect();
+        let mut registers = self.registers(frame, width);
         let (mut rows, mut point) = (Shape::from(sizes), Indices::from_elem(0, sizes.len()));
         rows[axis] = sizes[axis].div_ceil(width);
         for_each_index(&rows, |row| {
             point.copy_from_slice(row);
             point[axis] *= width as i64;
             let lanes = width.min(sizes[axis] - point[axis] as usize);
-            let span = |register: usize| register * width..register * width + lanes;
             for (cursor, [argument, _]) in cursors.iter().zip(&self.operands) {
                 if let &Some(register) = argument {
-                    let out = &mut words[span(register)];
-                    cursor.read(&mut machine.memory, cursor.element_at(&point)?, cursor.step(axis), out)?;
+                    let out = registers.row(register, lanes);
+                    cursor.read(&mut machine.memory, cursor.run_from(&point, Some(axis), lanes)?, out)?;
                 }
             }
             for (&(along, _), &register) in op.variables.iter().zip(&self.variables) {
                 let values = (0..).map(|lane| Word::index(point[along] + if along == axis { lane } else { 0 }));
-                words[span(register)].iter_mut().zip(values).for_each(|(word, value)| *word = value);
+                registers.row(register, lanes).iter_mut().zip(values).for_each(|(word, value)| *word = value);
             }
             for step in &self.steps {
-                let (earlier, out) = words.split_at_mut(step.out * width);
-                let operands = step.operands.map(|register| &earlier[span(register)]);
-                if step.kernel.apply(&mut machine.latitude, operands, &mut out[..lanes]).is_err() {
+                if registers.apply(step, &mut machine.latitude, lanes).is_err() {
                     // Point by point, the fault names the scalar operation and its operands.
                     return (0..lanes)
                         .try_for_each(|_| op.run_point(machine, frame, cursors, &point).map(|()| point[axis] += 1));
@@ -124,8 +145,8 @@ impl Rows {
             }
             for (cursor, [_, yielded]) in cursors.iter_mut().zip(&self.operands) {
                 if let &Some(register) = yielded {
-                    let new = &words[span(register)];
-                    cursor.write(&mut machine.memory, cursor.element_at(&point)?, cursor.step(axis), new)?;
+                    let new = registers.row(register, lanes);
+                    cursor.write(&mut machine.memory, cursor.run_from(&point, Some(axis), lanes)?, new)?;
                 }
             }
             Ok(())

@@ -4,6 +4,7 @@ use referee_ir::affine::{AffineExpr, AffineMap};
 use referee_ir::{Block, Operation, ValueId};
 use smallvec::SmallVec;
 
+use super::contraction::Contraction;
 use super::operand::{Cursor, Operand};
 use super::rows::Rows;
 use crate::decode::Decoder;
@@ -21,6 +22,7 @@ pub struct Structured {
     pub variables: Vec<(usize, Slot)>,
     body: Body,
     rows: Option<Rows>,
+    contraction: Option<Contraction>,
 }
 
 /// Gives each `linalg.index` among `ops` its place. Those in a nested structured operation are that one's.
@@ -101,7 +103,8 @@ pub fn decode<'p>(d: &mut Decoder<'p>, op: &'p Operation, maps: Vec<AffineMap>) 
     };
     let loops = (0..dimensions).map(size_of_loop).collect::<Option<_>>().or_malformed("a size for each loop")?;
     let rows = Rows::new(&operands, &variables, &body, applications);
-    let structured = Structured { operands, loops, variables, body, rows };
+    let contraction = rows.as_ref().and_then(|rows| Contraction::of(rows, &operands));
+    let structured = Structured { operands, loops, variables, body, rows, contraction };
     d.emit(move |machine, frame| structured.run(machine, frame))
 }
 
@@ -132,7 +135,11 @@ impl Structured {
         match self.rows.as_ref().and_then(|rows| Some((rows, rows.axis(&cursors, &sizes)?))) {
             Some((rows, axis)) => {
                 machine.spend(steps)?;
-                rows.run(self, machine, frame, &mut cursors, &sizes, axis)?;
+                let sums = self.contraction.as_ref().and_then(|it| it.sums(rows, machine, frame, &cursors, &sizes));
+                match sums.zip(cursors.last_mut()) {
+                    Some((sums, output)) => output.replace_whole(&mut machine.memory, sums)?,
+                    None => rows.run(self, machine, frame, &mut cursors, &sizes, axis)?,
+                }
             }
             None => {
                 machine.foresee(steps)?;
@@ -151,14 +158,14 @@ impl Structured {
     ) -> Result<()> {
         for cursor in cursors.iter() {
             if let Some(argument) = cursor.operand.argument {
-                cursor.read(&mut machine.memory, cursor.element_at(point)?, 1, &mut frame[argument])?;
+                cursor.read(&mut machine.memory, cursor.run_from(point, None, 1)?, &mut frame[argument])?;
             }
         }
         self.variables.iter().for_each(|&(axis, slot)| frame.set_word(slot, Word::index(point[axis])));
         machine.run_body(&self.body, frame)?;
         for cursor in cursors {
             if let Some(yielded) = cursor.operand.yielded {
-                cursor.write(&mut machine.memory, cursor.element_at(point)?, 1, &frame[yielded])?;
+                cursor.write(&mut machine.memory, cursor.run_from(point, None, 1)?, &frame[yielded])?;
             }
         }
         Ok(())

@@ -1,11 +1,14 @@
 //! Making tensors, and reading and replacing single elements.
 
+use std::ops::Range;
+
 use referee_ir::{Operation, ValueId};
 
 use super::operands::{TensorResult, checked_shape};
 use crate::decode::Decoder;
 use crate::exec::{Body, Frame, Place, Slot};
 use crate::fault::{OrMalformed, well_formed};
+use crate::value::defined_indices;
 use crate::{Machine, Result, Shape, Tensor, Word, for_each_index};
 
 /// The sizes of the first result of `op`.
@@ -115,14 +118,30 @@ fn element_indices(d: &Decoder, op: &Operation, tensor: usize, element: Slot) ->
     Ok(indices)
 }
 
+#[inline(always)]
+fn element_at(tensor: &Tensor, words: &[Word], indices: &[Slot], element: Slot) -> Result<Range<usize>> {
+    let indices = defined_indices(indices.iter().map(|slot| words[slot.start as usize]), "an index")?;
+    tensor.words_of(&indices, element.len as usize)
+}
+
+/// One word is moved in place, where a call would cost more than the move.
+#[inline(always)]
+fn copy_element(from: &[Word], to: &mut [Word]) {
+    match (from, to) {
+        ([from], [to]) => *to = *from,
+        (from, to) => to.copy_from_slice(from),
+    }
+}
+
 pub fn extract(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (source, out) = (d.tensor_operand(op, 0)?, d.result(op, 0)?);
     let indices = element_indices(d, op, 0, out)?;
     d.emit(move |_, frame| {
-        let tensor = frame.tensor(source)?;
-        let words = tensor.words_of(&frame.indices(&indices)?, out.len as usize)?;
-        frame[out].copy_from_slice(&tensor.words[words]);
-        Ok(())
+        frame.with_tensor(source, |tensor, words| {
+            let element = element_at(tensor, words, &indices, out)?;
+            copy_element(&tensor.words[element], &mut words[out.range()]);
+            Ok(())
+        })
     })
 }
 
@@ -131,8 +150,8 @@ pub fn insert(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (indices, result) = (element_indices(d, op, 1, element)?, TensorResult::of(d, op)?);
     d.emit(move |machine, frame| {
         let mut tensor = frame.tensor(target)?;
-        let words = tensor.words_of(&frame.indices(&indices)?, element.len as usize)?;
-        machine.unshared(&mut tensor)?.words[words].copy_from_slice(&frame[element]);
+        let words = element_at(&tensor, &frame.words, &indices, element)?;
+        copy_element(&frame[element], &mut machine.unshared(&mut tensor)?.words[words]);
         result.set(frame, tensor)
     })
 }

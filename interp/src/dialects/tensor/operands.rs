@@ -49,6 +49,7 @@ impl TensorResult {
         TensorResult::new(d, d.result_value(op, 0)?)
     }
 
+    #[inline]
     pub fn set(&self, frame: &mut Frame, tensor: impl Into<Arc<Tensor>>) -> Result<()> {
         let tensor = tensor.into();
         if let Some(shape) = &self.shape {

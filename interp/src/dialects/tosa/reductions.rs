@@ -9,8 +9,9 @@ use super::elementwise::broadcast;
 use super::operands::{Input, axis, emit, read, size_along, sizes, tabulate, with_entry, zero_point};
 use crate::decode::Decoder;
 use crate::fault::check_equal;
+use crate::scalar::products::{Products, Walk};
 use crate::scalar::{Freedom, Kernel, Latitude};
-use crate::{Machine, Result, Tensor, Word};
+use crate::{Machine, Result, Shape, Tensor, Word};
 
 /// Sums of products in an accumulator's type. Floats may be added in any order.
 pub struct Accumulator {
@@ -43,6 +44,37 @@ impl Accumulator {
 
     pub fn add(&self, latitude: &mut Latitude, sum: Word, term: Word) -> Result<Word> {
         on_words(&self.add, latitude, sum, term)
+    }
+
+    /// All the sums of a nest of loops, whose `strides` lead through the two factors and the sums.
+    /// `None` if they must go one by one through [`Self::dot`], as when one could overflow.
+    pub fn all_sums(
+        &self,
+        machine: &mut Machine,
+        loops: &[i64],
+        factors: [&Tensor; 2],
+        strides: [&[i64]; 3],
+    ) -> Result<Option<Vec<Word>>> {
+        let loops: Shape = loops.iter().map(|&size| size.max(0) as usize).collect();
+        let product_of = |is_summed: bool| {
+            let chosen = loops.iter().zip(strides[2]).filter(|&(_, &stride)| (stride == 0) == is_summed);
+            chosen.fold(1usize, |count, (&size, _)| count.saturating_mul(size))
+        };
+        let products = match self.element {
+            _ if machine.latitude.is_exploring() => None,
+            Element::Float(_) => Products::of(&self.multiply, &self.add),
+            Element::Int(int) => {
+                let largest =
+                    |tensor: &Tensor| tensor.words.iter().map(|&word| int.read(word).abs()).max().unwrap_or(0);
+                let bound = factors.into_iter().map(largest).fold(product_of(true) as i128, i128::saturating_mul);
+                (bound < 1 << (int.width - 1)).then_some(Products::Int(int.width))
+            }
+        };
+        let Some(products) = products else { return Ok(None) };
+        let zeros = machine.filled([product_of(false)][..].into(), &[Word::ZERO])?;
+        let arrays = [factors[0], factors[1], &zeros];
+        let walks = std::array::from_fn(|at| Walk { words: &arrays[at].words, first: 0, strides: strides[at].into() });
+        Ok(products.accumulate(&loops, walks))
     }
 
     /// `sum` plus the product of each pair.
@@ -138,6 +170,11 @@ pub fn matmul(d: &mut Decoder, op: &Operation) -> Result<()> {
         check_equal("the inner size", depth, b_depth)?;
         let (a, b) = (accumulator.widen(machine, a, from, &a_zp)?, accumulator.widen(machine, b, right, &b_zp)?);
         spend_on_products(machine, &[&[batches, rows, columns, depth]])?;
+        let strides =
+            [&[rows * depth, depth, 1, 0][..], &[depth * columns, 0, columns, 1], &[rows * columns, columns, 0, 1]];
+        if let Some(words) = accumulator.all_sums(machine, &[batches, rows, depth, columns], [&a, &b], strides)? {
+            return Ok(Tensor { shape: [batches, rows, columns].iter().map(|&size| size as usize).collect(), words });
+        }
         tabulate(machine, &[batches, rows, columns], |machine, index| {
             let row = &a.words[((index[0] * rows + index[1]) * depth) as usize..][..depth as usize];
             let column = b.words[(index[0] * depth * columns + index[2]) as usize..].iter().step_by(columns as usize);

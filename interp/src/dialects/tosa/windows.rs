@@ -9,7 +9,7 @@ use super::reductions::{Accumulator, spend_on_products};
 use crate::decode::Decoder;
 use crate::fault::{check_equal, check_index, check_positive, check_size};
 use crate::scalar::{FloatOp, Freedom, Latitude};
-use crate::{Indices, Machine, Result, Shape, Tensor, Word, for_each_index};
+use crate::{Indices, Machine, Result, Shape, Tensor, View, Word, for_each_index};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Convolution {
@@ -86,6 +86,42 @@ impl Window<'_> {
         [Ok(self.input[0])].into_iter().chain(spatial).chain([Ok(channels)]).collect()
     }
 
+    /// The sums of a convolution, in the order of its `output`, if [`Accumulator::all_sums`] can make them.
+    fn all_sums(
+        &self,
+        machine: &mut Machine,
+        accumulator: &Accumulator,
+        kind: Convolution,
+        [input, weights]: [&Tensor; 2],
+        output: &[i64],
+    ) -> Result<Option<Vec<Word>>> {
+        let (mut shape, rank) = (input.shape.clone(), self.sweeps.len());
+        let pads_too_much = |(sweep, &size): (&Sweep, &i64)| sweep.before + sweep.after > 2 * size;
+        if kind == Convolution::Transposed || self.sweeps.iter().zip(&self.input[1..]).any(pads_too_much) {
+            return Ok(None);
+        }
+        shape[1..].iter_mut().zip(self.sweeps).for_each(|(size, sweep)| *size += (sweep.before + sweep.after) as usize);
+        let mut padded = machine.filled(shape, &[Word::ZERO])?;
+        let [from, by, to] = [padded.window().strides, weights.window().strides, View::row_major_strides(output)];
+        let offset = self.sweeps.iter().zip(&from[1..]).map(|(sweep, stride)| sweep.before * stride).sum();
+        padded.paste(&View { offset, sizes: input.sizes(), ..padded.window() }, &input.words, 1)?;
+
+        // Each loop's size, with its strides through the input, the weights and the sums.
+        let is_depthwise = kind == Convolution::Depthwise;
+        let (mut loops, depth) = (vec![[output[0], from[0], 0, to[0]]], self.input[rank + 1]);
+        let sweeps = || self.sweeps.iter().zip(1..);
+        loops.extend(sweeps().map(|(sweep, axis)| [output[axis], from[axis] * sweep.stride, 0, to[axis]]));
+        loops.extend(sweeps().map(|(sweep, axis)| {
+            [self.kernel[axis - 1], from[axis] * sweep.dilation, by[axis - usize::from(is_depthwise)], 0]
+        }));
+        loops.extend(match is_depthwise {
+            true => [[depth, 1, by[2], by[2]], [by[2], 0, 1, 1]],
+            false => [[depth, 1, 1, 0], [output[rank + 1], 0, by[0], 1]],
+        });
+        let [sizes, strides @ ..]: [Vec<i64>; 4] = std::array::from_fn(|at| loops.iter().map(|it| it[at]).collect());
+        accumulator.all_sums(machine, &sizes, [&padded, weights], strides.each_ref().map(Vec::as_slice))
+    }
+
     /// Visits each position of the kernel, with the input's index under it (but for the channel) unless that is padding.
     fn each_tap(&self, output: &[i64], mut visit: impl FnMut(&[i64], Option<Indices>) -> Result<()>) -> Result<()> {
         for_each_index(&self.kernel.iter().map(|&size| size as usize).collect::<Shape>(), |tap| {
@@ -127,24 +163,30 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
         let zeros = vec![Word::ZERO; depth as usize];
         let sizes = window.output_sizes(channels)?;
         spend_on_products(machine, &[&sizes, kernel, &[if kind == Convolution::Depthwise { 1 } else { depth }]])?;
-        tabulate(machine, &sizes, |machine, index| {
+        let one_sum = |machine: &mut Machine, index: &[i64]| {
             let (channel, mut sum) = (index[rank + 1], accumulator.element.empty_sum(&mut machine.latitude));
-            window.each_tap(index, |tap, source| {
-                let values = match source {
-                    Some(source) => &input.words[position(&input, source.into_iter().chain([0]))?..][..zeros.len()],
-                    None if multiplies_padding => &zeros[..],
-                    None => return Ok(()),
-                };
-                let (values, first_weight) = if kind == Convolution::Depthwise {
-                    let (plane, copy) = (channel / filter[3], channel % filter[3]);
-                    (&values[plane as usize..][..1], position(&weights, [tap[0], tap[1], plane, copy])?)
-                } else {
-                    (values, position(&weights, [channel].into_iter().chain(tap.iter().copied()).chain([0]))?)
-                };
-                let pairs = values.iter().copied().zip(weights.words[first_weight..].iter().copied());
-                accumulator.dot(&mut machine.latitude, sum, pairs).map(|more| sum = more)
-            })?;
-            let (latitude, bias) = (&mut machine.latitude, read(&bias, [channel.min(biases - 1)])?);
+            window
+                .each_tap(index, |tap, source| {
+                    let values = match source {
+                        Some(source) => &input.words[position(&input, source.into_iter().chain([0]))?..][..zeros.len()],
+                        None if multiplies_padding => &zeros[..],
+                        None => return Ok(()),
+                    };
+                    let (values, first_weight) = if kind == Convolution::Depthwise {
+                        let (plane, copy) = (channel / filter[3], channel % filter[3]);
+                        (&values[plane as usize..][..1], position(&weights, [tap[0], tap[1], plane, copy])?)
+                    } else {
+                        (values, position(&weights, [channel].into_iter().chain(tap.iter().copied()).chain([0]))?)
+                    };
+                    let pairs = values.iter().copied().zip(weights.words[first_weight..].iter().copied());
+                    accumulator.dot(&mut machine.latitude, sum, pairs).map(|more| sum = more)
+                })
+                .map(|()| sum)
+        };
+        let mut sums = window.all_sums(machine, &accumulator, kind, [&input, &weights], &sizes)?.into_iter().flatten();
+        tabulate(machine, &sizes, |machine, index| {
+            let sum = sums.next().map_or_else(|| one_sum(machine, index), Ok)?;
+            let (latitude, bias) = (&mut machine.latitude, read(&bias, [index[rank + 1].min(biases - 1)])?);
             let (sum, bias) = (on_words(&narrow, latitude, sum, sum)?, on_words(&convert_bias, latitude, bias, bias)?);
             finish.add(latitude, sum, bias)
         })

@@ -9,7 +9,7 @@ use super::masks::check_32_bits;
 use crate::decode::Decoder;
 use crate::exec::{Frame, Place, Slot};
 use crate::fault::{check_index, well_formed};
-use crate::memory::check_alignment;
+use crate::memory::{Run, check_alignment};
 use crate::view::element_address;
 use crate::{Fault, Indices, Layout, Machine, Result, Shape, Tensor, Undefined, View, Word, for_each_index};
 
@@ -59,8 +59,16 @@ pub struct Access {
     pub alignment: u64,
 }
 
-/// The number of each enabled lane, with that of its element.
-type Pairs = SmallVec<[(usize, i64); 32]>;
+/// The enabled lanes: the first of each stretch of them, with the elements of that stretch.
+type Stretches = SmallVec<[(usize, Run); 4]>;
+
+fn lone(view: &View, lane: usize, element: i64) -> (usize, Run) {
+    (lane, Run { aligned: view.aligned, first: element, step: 1, count: 1 })
+}
+
+fn elements(stretches: &Stretches) -> impl Iterator<Item = i64> {
+    stretches.iter().flat_map(|(_, run)| run.numbers())
+}
 
 impl Access {
     /// For a vector that has the type of `vector`.
@@ -132,7 +140,7 @@ impl Access {
         if is_within_reach { dubious(machine, fault).map(|()| element) } else { Err(fault) }
     }
 
-    fn block_pairs(&self, machine: &Machine, frame: &Frame, view: &View, extents: &[Extent]) -> Result<Pairs> {
+    fn block_stretches(&self, machine: &Machine, frame: &Frame, view: &View, extents: &[Extent]) -> Result<Stretches> {
         let start = frame.indices(&self.start)?;
         for (axis, &first) in start.iter().enumerate() {
             match extents.iter().find(|extent| extent.axis == Some(axis)) {
@@ -142,35 +150,66 @@ impl Access {
                 _ => check_index(axis, first, view.sizes[axis]).or_else(|fault| dubious(machine, fault))?,
             }
         }
-        let (mut pairs, mut index, mut lanes) = (Pairs::new(), start.clone(), 0..);
-        for_each_index(&extents.iter().map(|extent| extent.size).collect::<Shape>(), |within| {
-            let (lane, mut mask_lane, mut is_past_end) = (lanes.next().unwrap_or(0), 0, false);
-            for (extent, &step) in extents.iter().zip(within) {
+        let lone_lane = Extent { size: 1, axis: None, is_clipped: false, mask_stride: 0 };
+        let (row, outer) = extents.split_last().unwrap_or((&lone_lane, &[]));
+        let (mut stretches, mut index, mut rows) =
+            (Stretches::new(), Indices::from_slice(&start), (0..).step_by(row.size.max(1)));
+        for_each_index(&outer.iter().map(|extent| extent.size).collect::<Shape>(), |within| {
+            let (lane, mut mask_lane, mut is_past_end) = (rows.next().unwrap_or(0), 0, false);
+            for (extent, &step) in outer.iter().zip(within) {
                 mask_lane += step as usize * extent.mask_stride;
                 if let Some(axis) = extent.axis {
                     index[axis] = start[axis].saturating_add(step);
                     is_past_end |= extent.is_clipped && index[axis] >= view.sizes[axis];
                 }
             }
-            if !is_past_end && self.is_enabled(frame, mask_lane)? {
-                pairs.push((lane, self.element_at(machine, view, &index)?));
+            let first = row.axis.map_or(0, |axis| start[axis]);
+            let room = row.axis.map_or(i64::MAX, |axis| view.sizes[axis].saturating_sub(first));
+            let length = if row.is_clipped { room.clamp(0, row.size as i64) as usize } else { row.size };
+            let mut element_at = |step: usize| {
+                row.axis.into_iter().for_each(|axis| index[axis] = first.saturating_add(step as i64));
+                self.element_at(machine, view, &index)
+            };
+            let is_enabled = |step: usize| self.is_enabled(frame, mask_lane + step * row.mask_stride);
+            let mut next = if is_past_end { length } else { 0 };
+            while next < length {
+                let from = next;
+                next += 1;
+                if !is_enabled(from)? {
+                    continue;
+                }
+                let first_element = element_at(from)?;
+                // The lanes that follow share its checks as long as they stay within their dimension.
+                let end = if first >= 0 { room.clamp(0, length as i64) as usize } else { 0 };
+                if self.masks.is_empty() {
+                    next = next.max(end);
+                }
+                while next < end && is_enabled(next)? {
+                    next += 1;
+                }
+                if self.reach != Reach::Dimension && next - from > 1 {
+                    element_at(next - 1)?;
+                }
+                let step = row.axis.map_or(0, |axis| view.strides[axis]);
+                stretches
+                    .push((lane + from, Run { aligned: view.aligned, first: first_element, step, count: next - from }));
             }
             Ok(())
         })
-        .map(|()| pairs)
+        .map(|()| stretches)
     }
 
-    fn pairs(&self, machine: &mut Machine, frame: &Frame, view: &View) -> Result<Pairs> {
+    fn stretches(&self, machine: &mut Machine, frame: &Frame, view: &View) -> Result<Stretches> {
         machine.spend(self.lanes as u64)?;
         // With no lane enabled, the start of a masked access may even be poison.
         if self.reach == Reach::Base && self.masks.iter().any(|&mask| frame[mask].iter().all(|bit| *bit == Word::ZERO))
         {
-            return Ok(Pairs::new());
+            return Ok(Stretches::new());
         }
         if let Pattern::Block(extents) = &self.pattern {
-            return self.block_pairs(machine, frame, view, extents);
+            return self.block_stretches(machine, frame, view, extents);
         }
-        let (mut pairs, mut index) = (Pairs::new(), frame.indices(&self.start)?);
+        let (mut stretches, mut index) = (Stretches::new(), frame.indices(&self.start)?);
         let innermost = index.len() - 1;
         let first = index[innermost];
         for lane in 0..self.lanes {
@@ -179,24 +218,24 @@ impl Access {
                     Pattern::Scattered(offsets, width) => {
                         Word::new(frame[offsets][lane].require("an offset")?).signed(width)
                     }
-                    _ => pairs.len() as i64,
+                    _ => stretches.len() as i64,
                 };
                 index[innermost] = first.wrapping_add(offset);
-                pairs.push((lane, self.element_at(machine, view, &index)?));
+                stretches.push(lone(view, lane, self.element_at(machine, view, &index)?));
             }
         }
-        Ok(pairs)
+        Ok(stretches)
     }
 
     /// The stated alignment holds for each lane of a gather, and otherwise for the start.
-    fn check_alignment(&self, frame: &Frame, view: &View, pairs: &Pairs) -> Result<()> {
-        if self.alignment == 1 || pairs.is_empty() || matches!(self.base, Place::Tensor(_)) {
+    fn check_alignment(&self, frame: &Frame, view: &View, stretches: &Stretches) -> Result<()> {
+        if self.alignment == 1 || stretches.is_empty() || matches!(self.base, Place::Tensor(_)) {
             return Ok(());
         }
         let check =
             |element| check_alignment(element_address(view.aligned, element, self.element.size)?, self.alignment);
         if let Pattern::Scattered(..) = self.pattern {
-            return pairs.iter().try_for_each(|&(_, element)| check(element));
+            return elements(stretches).try_for_each(check);
         }
         let steps = frame.indices(&self.start)?.into_iter().zip(&view.strides);
         check(steps.fold(view.offset, |element, (index, &stride)| element.wrapping_add(index.wrapping_mul(stride))))
@@ -207,20 +246,17 @@ impl Access {
         let words = self.element.words;
         d.emit(move |machine, frame| {
             let (view, tensor) = self.open(frame)?;
-            let pairs = self.pairs(machine, frame, &view)?;
-            self.check_alignment(frame, &view, &pairs)?;
+            let stretches = self.stretches(machine, frame, &view)?;
+            self.check_alignment(frame, &view, &stretches)?;
             let (inputs, out) = frame.split(out);
-            if pairs.len() < self.lanes {
+            if stretches.iter().map(|(_, run)| run.count).sum::<usize>() < self.lanes {
                 out.iter_mut().zip(inputs[otherwise].iter().cycle()).for_each(|(word, other)| *word = *other);
             }
-            for (lane, element) in pairs {
-                let lane = &mut out[lane * words..][..words];
+            for &(lane, run) in &stretches {
+                let lanes = &mut out[lane * words..][..run.count * words];
                 match &tensor {
-                    Some(tensor) => lane.copy_from_slice(&tensor.words[element as usize * words..][..words]),
-                    None => {
-                        let address = element_address(view.aligned, element, self.element.size)?;
-                        machine.memory.load(address, &self.element, lane)?;
-                    }
+                    Some(tensor) => run.read(&tensor.words, words, lanes),
+                    None => machine.memory.load_run(run, &self.element, lanes)?,
                 }
             }
             Ok(())
@@ -233,34 +269,28 @@ impl Access {
         let (words, out) = (self.element.words, result.map(|result| d.define(result)?.tensor()).transpose()?);
         d.emit(move |machine, frame| {
             let (view, tensor) = self.open(frame)?;
-            let pairs = self.pairs(machine, frame, &view)?;
-            self.check_alignment(frame, &view, &pairs)?;
-            if matches!(self.pattern, Pattern::Scattered(..)) && machine.latitude.is_exploring() && has_repeats(&pairs)
+            let stretches = self.stretches(machine, frame, &view)?;
+            self.check_alignment(frame, &view, &stretches)?;
+            if matches!(self.pattern, Pattern::Scattered(..))
+                && machine.latitude.is_exploring()
+                && has_repeats(&stretches)
             {
                 dubious(machine, Undefined::Rule("two lanes of a scatter have one offset").into())?;
             }
-            let mut lanes = pairs.into_iter().map(|(lane, element)| (&frame[value][lane * words..][..words], element));
+            let mut lanes =
+                stretches.iter().map(|&(lane, run)| (&frame[value][lane * words..][..run.count * words], run));
             let Some((mut tensor, out)) = tensor.zip(out) else {
-                return lanes.try_for_each(|(lane, element)| {
-                    machine.memory.store(
-                        element_address(view.aligned, element, self.element.size)?,
-                        &self.element,
-                        lane,
-                    )
-                });
+                return lanes.try_for_each(|(lanes, run)| machine.memory.store_run(run, &self.element, lanes));
             };
-            if Arc::get_mut(&mut tensor).is_none() {
-                machine.reserve(&tensor.shape, words)?;
-            }
-            let elements = &mut Arc::make_mut(&mut tensor).words;
-            lanes.for_each(|(lane, element)| elements[element as usize * words..][..words].copy_from_slice(lane));
+            let elements = &mut machine.unshared(&mut tensor)?.words;
+            lanes.for_each(|(lanes, run)| run.write(elements, words, lanes));
             frame.set_tensor(out, tensor);
             Ok(())
         })
     }
 }
 
-fn has_repeats(pairs: &Pairs) -> bool {
+fn has_repeats(stretches: &Stretches) -> bool {
     let mut seen = rustc_hash::FxHashSet::default();
-    !pairs.iter().all(|&(_, element)| seen.insert(element))
+    !elements(stretches).all(|element| seen.insert(element))
 }

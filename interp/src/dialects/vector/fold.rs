@@ -7,6 +7,7 @@ use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::exec::Slot;
 use crate::fault::well_formed;
+use crate::scalar::products::{self, Products};
 use crate::scalar::{FloatOp, Freedom, IntOp, Kernel};
 use crate::{Result, ScalarType, Shape, Word, Words, for_each_index};
 
@@ -36,6 +37,10 @@ impl Walk {
     fn fits(&self, sizes: &[usize], scalar: ScalarType) -> bool {
         let last: usize = sizes.iter().zip(&self.strides).map(|(size, stride)| (size - 1) * stride).sum();
         self.strides.len() == sizes.len() && last < self.lanes.count() && self.lanes.scalar == scalar
+    }
+
+    fn through<'w>(&self, words: &'w [Word]) -> products::Walk<'w> {
+        products::Walk { words, first: 0, strides: self.strides.iter().map(|&stride| stride as i64).collect() }
     }
 
     #[inline]
@@ -111,11 +116,20 @@ impl Fold {
             None => d.constant(&self.combiner.identity(scalar)?.repeat(out.lanes.count()))?,
         };
         d.copy(start, out.lanes.slot)?;
+        let has_start = self.initial.is_some() || neutral.is_some();
+        let is_plain = has_start && mask.is_none() && !is_fused && factors.len() == 2;
+        let products = Products::of(&multiply, &combine).filter(|_| is_plain);
         d.emit(move |machine, frame| {
             machine.spend(points as u64)?;
             let (latitude, (inputs, out)) = (&mut machine.latitude, frame.split(self.out.lanes.slot));
-            let mut has_started: SmallVec<[bool; 64]> =
-                smallvec![self.initial.is_some() || neutral.is_some(); out.len() / words];
+            if let Some(products) = products.filter(|_| !latitude.is_exploring()) {
+                let [a, b] = [0, 1].map(|at| self.factors[at].through(&inputs[self.factors[at].lanes.slot]));
+                if let Some(sums) = products.accumulate(&self.sizes, [a, b, self.out.through(out)]) {
+                    out.copy_from_slice(&sums);
+                    return Ok(());
+                }
+            }
+            let mut has_started: SmallVec<[bool; 64]> = smallvec![has_start; out.len() / words];
             if let (None, Some(neutral), true) = (self.initial, &neutral, latitude.is_exploring()) {
                 out.chunks_mut(words).for_each(|lane| lane.copy_from_slice(neutral));
             }
