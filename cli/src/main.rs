@@ -46,7 +46,8 @@ fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "mlir-referee", &mut script);
-            report::to_stdout(&String::from_utf8_lossy(&script));
+            // clap_complete 4.6 spells a hyphenated name in two ways, so that bash would complete no subcommand.
+            report::to_stdout(&String::from_utf8_lossy(&script).replace("mlir__subcmd__referee", "mlir__referee"));
             Ok(0)
         }
     };
@@ -54,5 +55,5 @@ fn main() -> ExitCode {
         Ok(pool) => pool.install(run),
         Err(cause) => Err(error::Error::Usage(format!("cannot start threads: {cause}"))),
     };
-    outcome.unwrap_or_else(|error| error.report()).into()
+    outcome.and_then(|code| output::finish_stdout().map(|()| code)).unwrap_or_else(|error| error.report()).into()
 }

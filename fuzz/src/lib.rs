@@ -48,7 +48,18 @@ pub fn read(text: &str) -> Result<Module, referee_ir::ReadError> {
     referee_ir::read_with(text, "fuzz.mlir", &ReadOptions { max_nesting: 100, ..ReadOptions::default() })
 }
 
+pub fn verified(text: &str) -> Option<Module> {
+    read(text).ok().filter(|module| referee_ir::verify(module).is_ok())
+}
+
+/// Mostly one that verifies.
 fn mutant(text: &str, random: &mut Rng) -> Option<String> {
+    (0..3)
+        .find_map(|_| any_mutant(text, random).filter(|it| verified(it).is_some()))
+        .or_else(|| any_mutant(text, random))
+}
+
+fn any_mutant(text: &str, random: &mut Rng) -> Option<String> {
     if random.u8(..3) == 0 {
         return words::mutate(text, random);
     }

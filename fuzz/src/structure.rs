@@ -63,7 +63,8 @@ fn fit_signatures(module: &Module, root: &mut Operation) {
         let Some((mut signature, body)) = op.signature().zip(op.body()).filter(|_| op.is("func.func")) else { return };
         let types = |values: &[ValueId]| values.iter().map(|&value| module.type_of(value).clone()).collect();
         signature.inputs = types(&body.arguments);
-        signature.results = op.children().find(|it| it.is("func.return")).map_or(signature.results, |it| types(&it.operands));
+        signature.results =
+            op.children().find(|it| it.is("func.return")).map_or(signature.results, |it| types(&it.operands));
         op.set_attribute("function_type", AttributeKind::Type(referee_ir::TypeKind::Function(signature).into()).into());
     });
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-const NUMBERS: &str = "0 0 0 1 1 2 3 4 7 8 32 33 64 65 -1 -2 ? 1000000 2147483647 -2147483648 4294967296 \
+const NUMBERS: &str = "0 0 0 1 1 2 3 4 7 8 32 33 64 65 -1 -2 ? 1000 2147483647 -2147483648 4294967296 \
     4611686018427387904 9223372036854775807 -9223372036854775807 -9223372036854775808";
 pub const ELEMENTS: &str = "i0 i1 i4 i8 i16 i32 i33 i64 i65 i128 ui8 si32 index f16 bf16 f32 f64 f80 f128 f8E4M3FN \
     f4E2M1FN f8E8M0FNU complex<f32> complex<i8> vector<2xi32> vector<f32> !llvm.ptr !llvm.struct<()> none";
@@ -52,8 +52,11 @@ pub fn mutate(text: &str, random: &mut Rng) -> Option<String> {
         _ => &text[random.choice(&tokens)?.clone()],
     };
     // The same change in every place tends to keep a program well typed.
-    let is_alike = |token: &&Range<usize>| text[(*token).clone()] == *word && text[token.start..].starts_with(&text[chosen.clone()]);
-    let starts = if random.bool() { tokens.iter().filter(is_alike).map(|it| it.start).collect() } else { vec![chosen.start] };
+    let is_alike = |token: &&Range<usize>| {
+        text[(*token).clone()] == *word && text[token.start..].starts_with(&text[chosen.clone()])
+    };
+    let starts =
+        if random.bool() { tokens.iter().filter(is_alike).map(|it| it.start).collect() } else { vec![chosen.start] };
     let mut mutant = text.to_owned();
     starts.into_iter().rev().for_each(|start| mutant.replace_range(start..start + chosen.len(), replacement));
     Some(mutant)

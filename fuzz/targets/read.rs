@@ -11,7 +11,8 @@ const PASSES: [&str; 5] =
 fn test(text: &str) {
     let Ok(module) = referee_fuzz::read(text) else { return };
     let is_valid = referee_ir::verify(&module).is_ok();
-    let [generic, custom] = [true, false].map(|generic| referee_ir::print(&module, &PrintOptions { generic, locations: true }));
+    let [generic, custom] =
+        [true, false].map(|generic| referee_ir::print(&module, &PrintOptions { generic, locations: true }));
     if !is_valid {
         return;
     }

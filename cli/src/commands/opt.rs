@@ -74,11 +74,10 @@ pub fn opt(arguments: &OptArguments) -> Result<u8, Error> {
     match arguments.value("o").filter(|&path| path != "-") {
         // A failure leaves the output file, which may be the input, as it was.
         Some(_) if exit_code != 0 => {}
-        Some(path) => {
-            std::fs::write(path, text).map_err(|cause| Error::Usage(format!("cannot write {path}: {cause}")))?
-        }
+        Some(path) => crate::output::write_atomically(Path::new(path), &text)
+            .map_err(|cause| Error::Usage(format!("cannot write {cause}")))?,
         // The IR has no colour, and scanning it for some would be slow.
-        None => drop(std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes())),
+        None => crate::output::note_stdout(std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes())),
     }
     Ok(exit_code)
 }

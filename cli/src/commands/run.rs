@@ -78,8 +78,9 @@ pub fn run(arguments: &RunArguments) -> Result<u8, Error> {
         results.and_then(|results| referee_diff::show_results(&signature, &results, vscale, &mut machine.memory));
     if let Some(tracer) = machine.host::<Output>() {
         let (_, out) = (tracer.finish(), &mut tracer.out);
-        // A closed pipe is the reader's choice.
-        let _ = lines.iter().flatten().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush());
+        crate::output::note_stdout(
+            lines.iter().flatten().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()),
+        );
     }
     let Err(fault) = lines else { return Ok(0) };
     if exit_code(&fault) != 0 {

@@ -21,9 +21,9 @@ pub use snippets::Snippets;
 pub use text::text;
 pub use trace::{TraceArguments, Tracer};
 
-/// Colour is kept only on a terminal that wants it. A closed pipe is the reader's choice, and no error.
+/// Colour is kept only on a terminal that wants it.
 pub fn to_stdout(text: &str) {
-    let _ = anstream::stdout().write_all(text.as_bytes());
+    crate::output::note_stdout(anstream::stdout().write_all(text.as_bytes()));
 }
 
 pub fn to_stderr(text: &str) {

@@ -45,7 +45,7 @@ impl<'a> Snippets<'a> {
         let (_, text) = self.files.iter().find(|(name, _)| **name == *position.file)?;
         let line = text.lines().nth((position.line as usize).checked_sub(1)?)?;
         Some((line, (position.column as usize).saturating_sub(1)))
-            .filter(|(line, column)| line.is_char_boundary(*column))
+            .filter(|(line, column)| line.is_char_boundary(*column) && !line.contains('\0'))
     }
 
     /// The word that starts at `position`, such as the name of a parameter.

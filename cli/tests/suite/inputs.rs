@@ -65,11 +65,25 @@ fn a_replay_command_shows_the_same_fault() -> Result<(), Failed> {
     Ok(())
 }
 
+fn bytecode_under_an_odd_path() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("déjà vu.mlirbc").display().to_string();
+    referee_testkit::pipe("mlir-opt-22", &["--emit-bytecode", "-o", &file], include_str!("../lit/wrong.mlir"))?;
+    let run = |command: &str, more: &[&str]| Ran::of(binary().args([command, &file]).args(more), b"");
+    run("run", &["--arg", "300", "--opt", "mlir-opt-22"])?.expect(0, &["44"])?;
+    run("check", &["--opt", "mlir-opt-22", "--", "--canonicalize"])?
+        .expect(1, &["vu.mlirbc' --opt", "verdict: miscompile"])?;
+    let refused = run("run", &[])?;
+    assert!(!refused.text.contains("MLIR22"), "{}", refused.text);
+    refused.expect(2, &["this is MLIR bytecode", "déjà vu.mlirbc"])
+}
+
 pub fn trials() -> Vec<Trial> {
     vec![
         trial("inputs::saved_on_windows", &[], saved_on_windows),
         trial("inputs::every_truncation_is_refused", &[], every_truncation_is_refused),
         trial("inputs::npy_in_either_order", &[], npy_in_either_order),
+        trial("inputs::bytecode_under_an_odd_path", &["mlir-opt-22"], bytecode_under_an_odd_path),
         trial("inputs::wrong_arguments", &[], wrong_arguments),
         trial("inputs::a_replay_command_shows_the_same_fault", &["mlir-opt-22"], a_replay_command_shows_the_same_fault),
     ]

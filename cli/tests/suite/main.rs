@@ -12,6 +12,7 @@ mod scalar_ops;
 mod spirv;
 mod suites;
 mod teaching;
+mod terminal;
 mod tools;
 
 use std::process::Command;
@@ -69,6 +70,7 @@ fn main() {
         spirv::trials,
         suites::trials,
         teaching::trials,
+        terminal::trials,
         tools::trials,
     ];
     libtest_mimic::run(&Arguments::from_args(), groups.iter().flat_map(|trials| trials()).collect()).exit()

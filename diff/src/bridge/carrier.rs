@@ -61,7 +61,7 @@ impl Carrier {
         let count = port
             .shape
             .as_ref()
-            .and_then(|shape| shape.iter().try_fold(1, |count, size| Some(count * (*size)? as usize)));
+            .and_then(|shape| shape.iter().try_fold(1usize, |count, size| count.checked_mul((*size)? as usize)));
         let own = match form {
             Form::Tensor => {
                 let fits = port.kind == PortKind::Tensor

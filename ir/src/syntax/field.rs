@@ -2,7 +2,7 @@
 
 use super::notation::{call, number};
 use crate::print::{Commas, Identifier, Quoted};
-use crate::read::{Parser, Result};
+use crate::read::{Parser, Result, is_identifier_byte};
 use crate::{Attribute, AttributeKind, DialectText, Elements, Type, read_type};
 
 type Numbered = Vec<(&'static str, i64)>;
@@ -75,6 +75,10 @@ pub(super) fn dialect_body<'a>(name: &str, attribute: &'a Attribute) -> Option<&
     let (name, mnemonic) = name[1..].split_once(':').unwrap_or((&name[1..], ""));
     let text = attribute.as_dialect().filter(|text| &*text.name == name)?;
     Some(text.body.as_deref()?.strip_prefix(mnemonic)?.trim_start())
+}
+
+fn is_flag_list(text: &str) -> bool {
+    text.bytes().all(|byte| is_identifier_byte(byte) || b"|, ".contains(&byte))
 }
 
 /// Words count up from zero; `word:number` jumps.
@@ -201,7 +205,10 @@ impl Field {
             Field::Dialect { name, dress, words } => match parser.peek() {
                 Some(b'#') => parser.dialect_attribute(false)?,
                 Some(b'<') if *dress == Dress::Angled => dialect_attribute(name, parser.balanced_body()?.trim()),
-                _ if words.is_empty() || self.starts(parser) => dialect_attribute(name, parser.enum_word()?),
+                _ if words.is_empty() || self.starts(parser) => match (parser.at, parser.enum_word()?) {
+                    (_, word) if is_flag_list(word) => dialect_attribute(name, word),
+                    (start, _) => return parser.fail_at(start, "expected the name of a case"),
+                },
                 _ => return parser.expected(&format!("one of {}", Commas(words))),
             },
         })
@@ -239,6 +246,7 @@ impl Field {
             (Field::Dialect { name, dress, words }, _) => {
                 let body = dialect_body(name, value).filter(|body| words.is_empty() || words.contains(body))?;
                 match dress {
+                    Dress::Bare | Dress::Quoted if !is_flag_list(body) => return None,
                     Dress::Bare => body.into(),
                     Dress::Quoted => format!("\"{body}\""),
                     Dress::Angled => format!("<{body}>"),

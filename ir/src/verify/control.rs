@@ -28,6 +28,7 @@ impl Verifier<'_> {
                 let groups = groups.ok_or("needs `operandSegmentSizes` that split its operands in three")?;
                 self.condition(groups[0].first()).and_then(|()| self.branch(op, &groups[1..], region))
             }
+            "builtin.unrealized_conversion_cast" => require(!op.results.is_empty(), "needs a result"),
             "cf.assert" => self.condition(op.operands.first()),
             "scf.for" => {
                 let (bounds, initial) = op.operands.split_at_checked(3).ok_or("needs two bounds and a step")?;

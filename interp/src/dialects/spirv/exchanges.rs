@@ -118,7 +118,7 @@ fn ballot(d: &mut Decoder, op: &Operation, scope: Scope) -> Result<()> {
         for member in members.iter() {
             let (vote, word) = (member.frame.word(condition), &mut words[member.lane / BALLOT_WORD as usize]);
             let bit = 1 << (member.lane as u32 % BALLOT_WORD);
-            if vote.is_defined() { word.bits |= bit * vote.bits } else { word.unknown |= bit }
+            if vote.is_defined() { word.bits |= bit * (vote.bits & 1) } else { word.unknown |= bit }
         }
         members.iter_mut().for_each(|member| member.frame.set_words(out, words));
         Ok(())
