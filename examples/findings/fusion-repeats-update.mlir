@@ -1,7 +1,7 @@
 // PASS: affine-loop-fusion
 // CAUSE: a producer that updates its buffer in place is kept, and also copied into the consumer, so its update is applied twice.
 // WITNESS: a = [1, 2, 3, 4] gives b = [2, 4] before and [4, 8] after
-// CONFIRMED: Definition: the copied slice loads elements that the producer's own loop has already doubled
+// CONFIRMED: JIT: b is 2, 4 before the pass and 4, 8 after
 // FOUND: check of LLVM's tests
 // TEST: check %s --opt mlir-opt-22 -- --affine-loop-fusion
 // EXIT: 1

@@ -1,7 +1,7 @@
 // PASS: transform-interpreter
 // CAUSE: `hoist_redundant_vector_broadcasts` makes the loop body read the first value in every iteration, and not the carried one.
 // WITNESS: v = [[1]] is doubled twice and gives [[4]] before, and [[2]] after
-// CONFIRMED: Definition: each iteration of `scf.for` takes what the one before has yielded
+// CONFIRMED: JIT: prints ( ( 4 ) ) before the pass and ( ( 2 ) ) after
 // FOUND: check of LLVM's tests
 // TEST: check %s --opt mlir-opt-22 -- --transform-interpreter
 // EXIT: 1

@@ -1,7 +1,7 @@
 // PASS: lift-cf-to-scf
 // CAUSE: The selector of a switch is cast to `index`, which drops its high bits.
 // WITNESS: %x = -127605887595351923798765477786913079295: result 0: expected false, got true
-// CONFIRMED: Definition: `cf.switch` compares all 128 bits, and `index_castui` keeps 64
+// CONFIRMED: JIT: 0 before the pass and 1 after
 // FOUND: check of a hand-made program
 // TEST: check %s --opt mlir-opt-22 -- --lift-cf-to-scf
 // EXIT: 1

@@ -1,7 +1,7 @@
 // PASS: transform-interpreter
 // CAUSE: `rewrite_narrow_types` gathers the bits of each narrow lane into a byte, and extends the sign of the byte.
 // WITNESS: bytes = [7, 0, 0] gives -1 in lane 0 before and 7 after
-// CONFIRMED: Definition: `arith.extsi` repeats the top bit of the i3
+// CONFIRMED: JIT: with bytes = [1, 2, 3], lane 5 is -2 before the pass and 6 after
 // FOUND: check of LLVM's tests
 // TEST: check %s --opt mlir-opt-22 -- --transform-interpreter
 // EXIT: 1

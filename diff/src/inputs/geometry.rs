@@ -17,6 +17,14 @@ const UNRANKED_RANKS: usize = 4;
 /// How many runs one repair may take for each entry: while nothing is known to work, and later.
 const FIRST_RUNS_PER_ENTRY: usize = 24;
 const RUNS_PER_ENTRY: usize = 4;
+/// Larger sizes are too costly to draw at random, so each has its turn, once in so many proposals.
+const LARGEST_SHORT_SIZE: i64 = 32;
+const PROPOSALS_PER_LONG_SIZE: usize = 24;
+const MOST_LONG_CONSTANTS: usize = 4;
+/// Just past a signed and an unsigned byte.
+const LONG_SIZES: [i64; 2] = [131, 259];
+/// The most elements for which all sizes are made long at once.
+const MOST_LONG_ELEMENTS: i64 = 1 << 13;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Geometry {
@@ -32,6 +40,8 @@ pub(super) struct Fitter {
     size_count: usize,
     index_count: usize,
     mentioned: Vec<i64>,
+    /// The long sizes yet to try, last first. Each is for one entry and those tied to it, or for all sizes.
+    long_sizes: Vec<(i64, Option<usize>)>,
     defined: Vec<Geometry>,
     /// The repair in progress: where it began, and how many more runs it may take.
     repair: Option<(Geometry, usize)>,
@@ -92,7 +102,21 @@ impl Fitter {
         };
         let (size_count, index_count) =
             (ports.iter().map(dynamic).sum(), ports.iter().filter(|port| is_index(port)).count());
+        let rank = ports.iter().map(dynamic).max().unwrap_or(0) as u32;
+        let long = mentioned.iter().filter(|&&constant| constant > LARGEST_SHORT_SIZE).take(MOST_LONG_CONSTANTS);
+        let turns = |size: i64| {
+            let all = (rank > 0 && size.saturating_pow(rank) <= MOST_LONG_ELEMENTS).then_some(None);
+            all.into_iter().chain((0..size_count).map(Some)).map(move |entry| (size, entry))
+        };
         Fitter {
+            long_sizes: long
+                .map(|constant| constant + 3)
+                .chain(LONG_SIZES)
+                .flat_map(turns)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect(),
             size_count,
             index_count,
             repairer: Repairer::new(size_count, size_count + index_count, mentioned.clone()),
@@ -108,7 +132,10 @@ impl Fitter {
 
     fn any_size(&self, random: &mut Rng) -> i64 {
         match random.choice(&self.mentioned) {
-            Some(&constant) if random.u32(..4) == 0 && (constant <= 32 || self.size_count <= 2) => {
+            Some(&constant)
+                if random.u32(..4) == 0
+                    && (constant <= LARGEST_SHORT_SIZE || (constant <= 1024 && self.size_count <= 2)) =>
+            {
                 constant + random.i64(-1..=1)
             }
             // Past a usual tile, a vector and a byte counter.
@@ -131,6 +158,19 @@ impl Fitter {
             self.varied.iter().for_each(|&entry| geometry.entries[entry] = value);
         }
         geometry
+    }
+
+    /// The smallest known geometry with the next long size in it.
+    fn lengthen(&mut self) -> Option<Geometry> {
+        let weight = |it: &&Geometry| it.entries[..self.size_count].iter().map(|size| (size - 2).abs()).sum::<i64>();
+        let mut geometry = self.defined.iter().min_by_key(weight)?.clone();
+        let (size, entry) = self.long_sizes.pop()?;
+        self.varied = match entry {
+            Some(entry) => self.repairer.tied_to(entry).filter(|&entry| entry < geometry.entries.len()).collect(),
+            None => (0..self.size_count).collect(),
+        };
+        self.varied.iter().for_each(|&entry| geometry.entries[entry] = size);
+        Some(geometry)
     }
 
     fn fresh(&self, random: &mut Rng) -> Geometry {
@@ -163,6 +203,11 @@ impl Fitter {
         self.varied.clear();
         if self.size_count + self.index_count == 0 {
             return Geometry::default();
+        }
+        if self.proposals.is_multiple_of(PROPOSALS_PER_LONG_SIZE)
+            && let Some(geometry) = self.lengthen()
+        {
+            return geometry;
         }
         match random.choice(&self.defined).cloned() {
             // What took many runs to find is worth as many with other numbers in it.

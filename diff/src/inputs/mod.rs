@@ -66,14 +66,19 @@ fn total_bits(ports: &[Port]) -> Option<u32> {
     })
 }
 
+/// Whether `port` takes part in joint choices of boundary values. Beside arrays, an index is fitted to them instead.
+fn is_combined(port: &Port, ports: &[Port]) -> bool {
+    port.is_scalar() && (!port.ty.is_index() || ports.iter().all(Port::is_scalar))
+}
+
 impl<'a> Inputs<'a> {
     /// `code` is searched for constants worth trying.
     pub fn new<'m>(ports: &'a [Port], code: impl Iterator<Item = (&'m Module, &'m Operation)>, seed: u64) -> Self {
         let mut numbers = Numbers::new(constants::Constants::of(code));
         let choices =
-            ports.iter().filter(|port| port.is_scalar()).map(|port| numbers.boundaries(port.scalars[0]).len());
-        let combinations = Some(choices.fold(1usize, usize::saturating_mul))
-            .filter(|&count| count <= MOST_COMBINATIONS && ports.iter().all(Port::is_scalar));
+            ports.iter().filter(|port| is_combined(port, ports)).map(|port| numbers.boundaries(port.scalars[0]).len());
+        let combinations =
+            Some(choices.fold(1usize, usize::saturating_mul)).filter(|&count| count <= MOST_COMBINATIONS);
         let fitter = Fitter::new(ports, numbers.small_constants());
         let exhaustive_bits = total_bits(ports).filter(|&bits| bits <= EXHAUSTIVE_BITS);
         Inputs {
@@ -116,15 +121,11 @@ impl<'a> Inputs<'a> {
         let seed = self.made - 1;
         self.is_fitted = false;
         // Every other input is a joint choice of boundary values, until those run out.
-        if self.made.is_multiple_of(2) && self.made / 2 <= self.combinations {
-            let mut number = (self.made / 2 - 1) as usize;
-            let mut datum = |port: &Port| {
-                let choices = self.numbers.boundaries(port.scalars[0]);
-                let chosen = choices[number % choices.len()].clone();
-                number /= choices.len();
-                Datum::new(Default::default(), chosen)
-            };
-            return Input { data: self.ports.iter().map(&mut datum).collect(), seed };
+        let has_arrays = !self.ports.iter().all(Port::is_scalar);
+        if !has_arrays && self.made.is_multiple_of(2) && self.made / 2 <= self.combinations {
+            let mut data = vec![Datum::default(); self.ports.len()];
+            self.combine(&mut data, self.made / 2 - 1);
+            return Input { data, seed };
         }
         self.geometry = self.fitter.propose(&mut self.random);
         let mut data = self.geometry.empty_data(self.ports, &mut self.random);
@@ -144,7 +145,24 @@ impl<'a> Inputs<'a> {
             datum.words = self.numbers.fill(&port.scalars, datum.shape.iter().product(), style, &mut self.random);
         }
         self.is_fitted = self.made % 4 != 1 || self.made == 1 || !self.sweep(&mut data);
+        if has_arrays
+            && self.combinations > 1
+            && self.made % 4 == 3
+            && (1..=self.combinations).contains(&(self.made / 4))
+        {
+            self.combine(&mut data, self.made / 4 - 1);
+            self.is_fitted = false;
+        }
         Input { data, seed }
+    }
+
+    /// Gives the scalars joint choice `number` of their boundary values.
+    fn combine(&mut self, data: &mut [Datum], mut number: u64) {
+        for (port, datum) in self.ports.iter().zip(data).filter(|(port, _)| is_combined(port, self.ports)) {
+            let choices = self.numbers.boundaries(port.scalars[0]);
+            datum.words = choices[number as usize % choices.len()].clone();
+            number /= choices.len() as u64;
+        }
     }
 
     /// Gives one scalar the next of the program's constants and the boundary values, so that none is left to chance.

@@ -44,14 +44,18 @@ pub(super) enum Style {
     Uniform,
     /// Small, but for a few boundary values.
     Spiked,
+    /// Valid as indices into one of the program's dimensions, and distinct if there is room.
+    Indices,
+    /// Uniform, rising, or the same as an earlier value, but for one element. That alone decides a search or a comparison.
+    Flawed,
 }
 
 impl Style {
     pub fn any(random: &mut Rng) -> Style {
         use Style::*;
-        const WEIGHTED: [Style; 20] = [
+        const WEIGHTED: [Style; 24] = [
             Counting, Tiny, Tiny, Sparse, Small, Small, Moderate, Moderate, Random, Patterned, Patterned, Boundary,
-            Boundary, Mentioned, Mentioned, Exact, Exact, Echo, Uniform, Spiked,
+            Boundary, Mentioned, Mentioned, Exact, Exact, Echo, Uniform, Spiked, Indices, Flawed, Flawed, Flawed,
         ];
         WEIGHTED[random.usize(..WEIGHTED.len())]
     }
@@ -66,6 +70,8 @@ pub(super) struct Numbers {
     count: i64,
     /// The last number of each value of this input.
     earlier: Vec<(ScalarType, Words)>,
+    /// The last array of this input that was [`Style::Flawed`], before its flaw.
+    pattern: (Vec<ScalarType>, Words),
 }
 
 fn integer(value: BigInt, scalar: ScalarType) -> Words {
@@ -186,11 +192,12 @@ impl Numbers {
     pub fn start_input(&mut self) {
         self.count = 0;
         self.earlier.clear();
+        self.pattern = Default::default();
     }
 
     /// The program's constants that could be sizes.
     pub fn small_constants(&self) -> Vec<i64> {
-        self.constants.integers.iter().filter_map(BigInt::to_i64).filter(|value| (2..=1024).contains(value)).collect()
+        self.constants.integers.iter().filter_map(BigInt::to_i64).filter(|value| (2..=4096).contains(value)).collect()
     }
 
     pub fn boundaries(&mut self, scalar: ScalarType) -> &[Words] {
@@ -259,10 +266,10 @@ impl Numbers {
                 self.count += 1;
                 whole(self.count, scalar)
             }
-            (Style::Tiny, _) => whole(random.i64(0..=3), scalar),
+            (Style::Tiny | Style::Indices, _) => whole(random.i64(0..=3), scalar),
             (Style::Sparse, _) => whole([1, -1, 1, 0, 0, 0][random.usize(..6)], scalar),
             (Style::Spiked, _) if random.u32(..8) == 0 => self.one(scalar, Style::Boundary, random),
-            (Style::Small | Style::Spiked, _) => whole(random.i64(-9..=12), scalar),
+            (Style::Small | Style::Spiked | Style::Flawed, _) => whole(random.i64(-9..=12), scalar),
             (Style::Boundary | Style::Uniform, _) => pick(self.boundaries(scalar), random),
             (Style::Exact, _) => pick(self.exact(scalar), random),
             (Style::Mentioned, _) => pick(self.mentioned(scalar), random),
@@ -283,8 +290,40 @@ impl Numbers {
         }
     }
 
+    fn indices(&self, scalar: ScalarType, count: usize, random: &mut Rng) -> Words {
+        let bound = random.choice(self.small_constants()).filter(|_| random.bool()).unwrap_or(count as i64);
+        let mut all: Vec<_> = (0..bound).cycle().take(count.max(bound as usize)).collect();
+        random.shuffle(&mut all);
+        all[..count].iter().flat_map(|&index| whole(index, scalar)).collect()
+    }
+
+    fn flawed(&mut self, scalars: &[ScalarType], count: usize, random: &mut Rng) -> Words {
+        let size: usize = scalars.iter().map(|scalar| scalar.words()).sum();
+        if self.pattern.0 != scalars || self.pattern.1.len() != count * size {
+            let words = match random.choice([None, Some(Style::Uniform), Some(Style::Counting)]).flatten() {
+                Some(style) => self.fill(scalars, count, style, random),
+                None => smallvec![Word::ZERO; count * size],
+            };
+            self.pattern = (scalars.into(), words);
+        }
+        let mut words = self.pattern.1.clone();
+        let flaw = match scalars {
+            &[ScalarType::Float(format)] if random.u32(..4) == 0 => float(format.nan().unwrap_or(0), format),
+            _ => self.fill(scalars, 1, if random.bool() { Style::Small } else { Style::Boundary }, random),
+        };
+        if let Some(at) = [Some(0), Some(count - 1), Some(random.usize(..count)), None][random.usize(..4)] {
+            words[at * size..][..size].copy_from_slice(&flaw);
+        }
+        words
+    }
+
     /// The words of `count` elements that are each made of `scalars`.
     pub fn fill(&mut self, scalars: &[ScalarType], count: usize, style: Style, random: &mut Rng) -> Words {
+        match (style, scalars) {
+            (Style::Flawed, _) if count > 1 => return self.flawed(scalars, count, random),
+            (Style::Indices, &[scalar]) => return self.indices(scalar, count, random),
+            _ => {}
+        }
         // Half of all masks are empty, full or a prefix, as at the end of a loop.
         if scalars == [ScalarType::Int(1)] && count > 1 && style != Style::Counting && random.bool() {
             let set = [0, count, count, random.usize(..count), random.usize(..count)][random.usize(..5)];

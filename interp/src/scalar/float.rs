@@ -37,7 +37,7 @@ pub enum FloatOp {
 bitflags::bitflags! {
     /// What an operation leaves open: its fastmath flags, or what its place in a reduction implies.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Freedom: u8 {
+    pub struct Freedom: u16 {
         const NO_NAN = 1;
         const NO_INFINITY = 2;
         const NO_SIGNED_ZERO = 4;
@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const REORDER = 64;
         /// A transcendental function may be replaced by an approximation.
         const ESTIMATE = 128;
+        /// Terms may be cancelled as real numbers would, whatever infinity or NaN they hold.
+        const CANCEL = 256;
     }
 }
 
@@ -80,7 +82,7 @@ impl Freedom {
         ("arcp", Freedom::RECIPROCAL),
         ("contract", Freedom::CONTRACT),
         ("afn", Freedom::APPROXIMATE.union(Freedom::ESTIMATE)),
-        ("reassoc", Freedom::REORDER),
+        ("reassoc", Freedom::REORDER.union(Freedom::CANCEL)),
     ];
 
     pub fn from_keyword(keyword: &str) -> Freedom {

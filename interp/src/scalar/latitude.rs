@@ -156,6 +156,9 @@ impl Latitude {
                 self.nudge_result(format, moved)
             }
             _ if function.has_two_zeros(operands) => [a, b][usize::from(self.coin())],
+            _ if op.is_basic() && freedom.contains(Freedom::CANCEL) && format.unpack(usual).is_nan() => {
+                self.anything(format)
+            }
             FloatOp::Mul | FloatOp::Div if regrouped && [a, b, usual].into_iter().any(is_extreme) => {
                 self.anything(format)
             }
