@@ -80,9 +80,11 @@ pub struct StridedLayout {
     pub offset: Dimension,
 }
 
-/// Named attributes, sorted by name.
+/// Named attributes, sorted by name. Copies share them until one changes, and an empty one holds nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Dictionary(Vec<(Name, Attribute)>);
+pub struct Dictionary(Option<Arc<Entries>>);
+
+type Entries = smallvec::SmallVec<[(Name, Attribute); 2]>;
 
 impl From<AttributeKind> for Attribute {
     fn from(kind: AttributeKind) -> Self {
@@ -215,34 +217,42 @@ impl StridedLayout {
 
 impl Dictionary {
     pub fn get(&self, name: &str) -> Option<&Attribute> {
-        self.find(name).ok().map(|at| &self.0[at].1)
+        self.find(name).ok().map(|at| &self.entries()[at].1)
     }
 
     /// Sets an entry and returns the one it replaces.
     pub fn insert(&mut self, name: impl Into<Name>, value: Attribute) -> Option<Attribute> {
         let name = name.into();
-        match self.find(&name) {
-            Ok(at) => Some(std::mem::replace(&mut self.0[at].1, value)),
+        let (found, entries) = (self.find(&name), Arc::make_mut(self.0.get_or_insert_default()));
+        match found {
+            Ok(at) => Some(std::mem::replace(&mut entries[at].1, value)),
             Err(at) => {
-                self.0.insert(at, (name, value));
+                entries.insert(at, (name, value));
                 None
             }
         }
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Attribute> {
-        self.find(name).ok().map(|at| self.0.remove(at).1)
+        let at = self.find(name).ok()?;
+        let (_, removed) = Arc::make_mut(self.0.as_mut()?).remove(at);
+        self.0.take_if(|entries| entries.is_empty());
+        Some(removed)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Attribute)> {
-        self.0.iter().map(|(name, value)| (name, value))
+        self.entries().iter().map(|(name, value)| (name, value))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
+    }
+
+    fn entries(&self) -> &[(Name, Attribute)] {
+        self.0.as_ref().map_or(&[], |entries| entries)
     }
 
     fn find(&self, name: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(key, _)| (**key).cmp(name))
+        self.entries().binary_search_by(|(key, _)| (**key).cmp(name))
     }
 }

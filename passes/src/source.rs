@@ -29,7 +29,7 @@ impl Source {
     /// The parts between `// -----` lines if `split`, else the whole.
     pub fn chunks(&self, split: bool) -> Vec<Chunk> {
         let (mut chunks, mut offset) = (vec![Chunk { range: 0..self.bytes.len(), first_line: 1 }], 0);
-        for (index, line) in self.bytes.split_inclusive(|&byte| byte == b'\n').enumerate().filter(|_| split) {
+        for (index, line) in self.bytes.split_inclusive(|&byte| byte == b'\n').enumerate().take_while(|_| split) {
             if line.trim_ascii() == MARKER {
                 chunks.last_mut().into_iter().for_each(|chunk| chunk.range.end = offset);
                 chunks.push(Chunk { range: offset + line.len()..self.bytes.len(), first_line: index as u32 + 2 });

@@ -5,6 +5,9 @@ mod attribute;
 mod types;
 
 use std::fmt::{self, Display, Write};
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use crate::syntax::print_custom;
 use crate::{Block, Module, Operation, Region, ValueId};
@@ -32,7 +35,7 @@ pub fn print(module: &Module, options: &PrintOptions) -> String {
         text: String::new(),
         numbers: vec![None; module.value_count()],
         next_number: 0,
-        last_signature: None,
+        last_of_name: FxHashMap::default(),
     };
     // Writing to a string cannot fail.
     let _ = printer.operation(&module.root, 0).and_then(|()| printer.resources());
@@ -52,6 +55,15 @@ impl<I: IntoIterator<Item: Display> + Clone> Display for Commas<I> {
     }
 }
 
+/// Where the parts of an operation in generic form are in the text.
+#[derive(Clone)]
+struct Printed<'a> {
+    op: &'a Operation,
+    name: Range<usize>,
+    properties: Range<usize>,
+    signature: Range<usize>,
+}
+
 pub(crate) struct Printer<'a> {
     pub module: &'a Module,
     options: &'a PrintOptions,
@@ -59,7 +71,8 @@ pub(crate) struct Printer<'a> {
     /// Values are numbered as they first appear.
     numbers: Vec<Option<u32>>,
     next_number: u32,
-    last_signature: Option<(&'a Operation, String)>,
+    /// Copying text is quicker than formatting it, and an operation is often like the last of its name.
+    last_of_name: FxHashMap<&'a str, Printed<'a>>,
 }
 
 impl<'a> Printer<'a> {
@@ -74,7 +87,7 @@ impl<'a> Printer<'a> {
         for (index, &value) in values.iter().enumerate() {
             let number = self.number(value);
             self.text.push_str(if index > 0 { ", %" } else { "%" });
-            write!(self.text, "{number}")?;
+            self.text.push_str(itoa::Buffer::new().format(number));
             if with_types {
                 write!(self.text, ": {}", self.module.type_of(value))?;
             }
@@ -101,16 +114,37 @@ impl<'a> Printer<'a> {
         self.text.write_char('\n')
     }
 
+    /// Copies the `earlier` text, or else calls `write`, and says where such text is.
+    fn part(
+        &mut self,
+        earlier: Option<Range<usize>>,
+        write: impl FnOnce(&mut String) -> fmt::Result,
+    ) -> Result<Range<usize>, fmt::Error> {
+        let start = self.text.len();
+        match earlier {
+            Some(range) => self.text.extend_from_within(range),
+            None => write(&mut self.text)?,
+        }
+        Ok(start..self.text.len())
+    }
+
     fn generic_operation(&mut self, op: &'a Operation, indent: usize) -> fmt::Result {
-        write!(self.text, "{}(", Quoted(op.name.as_bytes()))?;
+        let (module, last) = (self.module, self.last_of_name.get(&*op.name).cloned());
+        let name = self.part(last.as_ref().map(|last| last.name.clone()), |text| {
+            write!(text, "{}(", Quoted(op.name.as_bytes()))
+        })?;
         self.values(&op.operands, false)?;
         self.text.push(')');
         if !op.successors.is_empty() {
             write!(self.text, "[{}]", Commas(op.successors.iter().map(|block| format!("^bb{block}"))))?;
         }
-        if !op.properties.is_empty() {
-            write!(self.text, " <{}>", op.properties)?;
-        }
+        let earlier =
+            last.as_ref().filter(|last| last.op.properties == op.properties).map(|last| last.properties.clone());
+        let properties =
+            self.part(
+                earlier,
+                |text| if op.properties.is_empty() { Ok(()) } else { write!(text, " <{}>", op.properties) },
+            )?;
         for (index, region) in op.regions.iter().enumerate() {
             self.text.push_str(if index == 0 { " ({" } else { ", {" });
             let has_label =
@@ -124,19 +158,14 @@ impl<'a> Printer<'a> {
             write!(self.text, " {}", op.attributes)?;
         }
         self.text.push_str(" : ");
-        let type_of = |value: &ValueId| self.module.type_of(*value);
-        let types = |op: &'a Operation| op.operands.iter().chain(&op.results).map(type_of);
-        // Neighbours often have the same signature, and copying text is quicker than formatting it.
-        if let Some((last, text)) = &self.last_signature
-            && last.operands.len() == op.operands.len()
-            && types(last).eq(types(op))
-        {
-            self.text.push_str(text);
-            return Ok(());
-        }
-        let start = self.text.len();
-        types::write_signature(&mut self.text, op.operands.iter().map(type_of), op.results.iter().map(type_of))?;
-        self.last_signature = Some((op, self.text[start..].into()));
+        let types = |values: &'a [ValueId]| values.iter().map(|&value| module.type_of(value));
+        let is_alike = |last: &Printed<'a>| {
+            types(&last.op.operands).eq(types(&op.operands)) && types(&last.op.results).eq(types(&op.results))
+        };
+        let signature = self.part(last.filter(is_alike).map(|last| last.signature), |text| {
+            types::write_signature(text, types(&op.operands), types(&op.results))
+        })?;
+        self.last_of_name.insert(&op.name, Printed { op, name, properties, signature });
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::{Parser, ReadError, Result};
 use crate::Position;
 
+#[inline]
 pub(crate) fn is_identifier_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
 }
@@ -32,6 +33,7 @@ impl<'t> Parser<'t> {
         }
     }
 
+    #[inline]
     pub(crate) fn take(&mut self, length: usize) -> &'t str {
         let token = &self.text[self.at..self.at + length];
         self.advance(length);
@@ -45,9 +47,9 @@ impl<'t> Parser<'t> {
     }
 
     /// Takes `punctuation` if it is next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eat(&mut self, punctuation: &str) -> bool {
-        let found = self.rest().starts_with(punctuation.as_bytes());
+        let found = punctuation.bytes().enumerate().all(|(at, byte)| self.rest().get(at) == Some(&byte));
         if found {
             self.advance(punctuation.len());
         }
@@ -208,7 +210,7 @@ impl<'t> Parser<'t> {
             line -= 1;
         }
         from = from.min(offset);
-        for (index, _) in self.text.as_bytes()[from..offset].iter().enumerate().filter(|(_, byte)| **byte == b'\n') {
+        for index in memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..offset]) {
             (line, line_start) = (line + 1, from + index + 1);
         }
         self.line_cache = (offset, line, line_start);

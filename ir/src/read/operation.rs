@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::scopes::ValueUse;
 use super::{Parser, Result};
 use crate::dialects::versions::is_renumbered;
+use crate::syntax::Types;
 use crate::{Block, Location, Operation, Region, Type, ValueId};
 
 /// `%name:count` before the `=` of an operation.
@@ -52,7 +53,7 @@ impl<'t> Parser<'t> {
         } else {
             for group in groups {
                 let values = self.define(group.name, group.start, &result_types[op.results.len()..][..group.count])?;
-                op.results.extend(values);
+                op.results.extend_from_slice(&values);
             }
         }
         if is_renumbered(&op) {
@@ -68,7 +69,7 @@ impl<'t> Parser<'t> {
         Ok(ResultGroup { name, start, count: if self.eat(":") { self.size()? as usize } else { 1 } })
     }
 
-    fn generic_operation(&mut self) -> Result<(Operation, Vec<Type>)> {
+    fn generic_operation(&mut self) -> Result<(Operation, Types)> {
         let name = self.name()?;
         let mut op = self.module.new_operation(name);
         self.expect("(")?;
@@ -98,7 +99,7 @@ impl<'t> Parser<'t> {
             .zip(&signature.inputs)
             .map(|(used, ty)| self.resolve(used, ty))
             .collect::<Result<_>>()?;
-        Ok((op, signature.results))
+        Ok((op, signature.results.into()))
     }
 
     fn region(&mut self) -> Result<Region> {

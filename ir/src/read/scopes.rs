@@ -90,7 +90,7 @@ impl<'t> Parser<'t> {
             });
         }
         let region_depth = self.scopes.outer.len();
-        let hidden = self.scopes.values.insert(name, Binding { values: values.clone(), region_depth });
+        let hidden = self.scopes.values.insert(name, Binding { values: SmallVec::from_slice(&values), region_depth });
         if hidden.as_ref().is_some_and(|binding| binding.region_depth == region_depth) {
             return self.fail_at(start, format!("`%{name}` is defined twice"));
         }

@@ -99,10 +99,16 @@ impl<'t> Draft<'t> {
     }
 
     /// The types of the operands, then those of the results.
-    pub fn types(&self, parser: &mut Parser) -> Result<(SmallVec<[Type; 4]>, Vec<Type>)> {
-        let (mut operands, mut results) = (SmallVec::new(), Vec::new());
+    pub fn types(&self, parser: &mut Parser) -> Result<(SmallVec<[Type; 4]>, Types)> {
+        let (mut operands, mut results) = (SmallVec::new(), Types::new());
         for group in 0..self.form.operands.len() {
-            operands.extend(self.operand_types(parser, group)?);
+            match self.form.operands[group].ty {
+                // The usual case needs no list of its own.
+                TypeRule::Variable(variable) if self.bindings.get(variable).len() == self.operands(group).count() => {
+                    self.bindings.get(variable).iter().for_each(|ty| operands.push(ty.clone()))
+                }
+                _ => operands.extend(self.operand_types(parser, group)?),
+            }
         }
         for group in &self.form.results {
             let types = match group.ty {
@@ -110,6 +116,7 @@ impl<'t> Draft<'t> {
                 _ => group.ty.evaluate(&self.bindings, &self.op),
             };
             match types.filter(|types| group.count != Count::One || types.len() == 1) {
+                Some(types) if results.is_empty() => results = types,
                 Some(types) => results.extend(types),
                 None => return self.fail(parser, "has no result type that fits what is written"),
             }

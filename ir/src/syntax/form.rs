@@ -9,7 +9,7 @@ use crate::{Dictionary, Name, Operation, Type};
 
 pub(super) const SEGMENTS: &str = "operandSegmentSizes";
 
-pub(super) type Types = SmallVec<[Type; 2]>;
+pub(crate) type Types = SmallVec<[Type; 2]>;
 
 /// A capital letter that stands for a list of types, most often of one.
 pub(super) type Variable = char;

@@ -17,6 +17,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use form::Form;
+pub(crate) use form::Types;
 pub(crate) use print::print_custom;
 
 struct Dialect {

@@ -2,7 +2,7 @@
 
 use super::draft::{ArgumentType, Draft};
 use super::field::dense_array;
-use super::form::{Count, Piece};
+use super::form::{Count, Piece, Types};
 use crate::read::{Parser, ReadError, Result, ValueUse};
 use crate::{FunctionType, Location, Operation, Type};
 
@@ -12,7 +12,7 @@ fn is_word(literal: &str) -> bool {
 
 impl<'t> Parser<'t> {
     /// An op in custom syntax, from its name on, and the types of its results.
-    pub(crate) fn custom_operation(&mut self, location: &Location) -> Result<(Operation, Vec<Type>)> {
+    pub(crate) fn custom_operation(&mut self, location: &Location) -> Result<(Operation, Types)> {
         let (start, name) = (self.at, self.word()?);
         let Some(forms) = super::forms(name) else {
             let advice = "write it in generic form, or pass `--opt mlir-opt` to have MLIR read the file";
