@@ -88,11 +88,12 @@ impl Encoding {
             && carrier.element.size == port.element.size
             && carrier.shape == port.shape;
         let is_dense = |port: &Port| port.layout.is_none() && port.element.as_scalar().is_some();
-        let holds_several = matches!(theirs, ScalarType::Int(word) if word > own.width() && word % own.width() == 0);
+        let holds_several =
+            matches!(theirs, ScalarType::Int(word) if word > own.width() && word.is_multiple_of(own.width()));
         let is_packed = is_dense(port) && is_dense(&carrier) && (own == theirs || holds_several);
         let kind = if is_halved { Kind::Halves } else { Some(Kind::Packed).filter(|_| is_packed)? };
         let encoding = Encoding { kind, own, theirs, positions: Arc::default(), carrier };
-        let words = port.fixed_shape().map(|shape| encoding.packed_length(&shape) as i64);
+        let words = port.fixed_shape().filter(|_| !is_halved).map(|shape| encoding.packed_length(&shape) as i64);
         let fits = match encoding.carrier.shape.as_deref()? {
             _ if is_halved => true,
             [] => words == Some(1),

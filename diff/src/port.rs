@@ -71,6 +71,9 @@ impl Port {
             (PortKind::Plain, Some(lanes.into_iter().map(|size| Some(size as i64)).collect()))
         };
         let element = Layout::of(&element_type, vscale)?;
+        if element.words == 0 && ty != ty.element() {
+            return Err(Fault::unsupported(format_args!("a value of type {ty}, whose elements are empty")));
+        }
         let fixed =
             shape.iter().flatten().flatten().fold(element.words, |words, &size| words.saturating_mul(size as usize));
         if fixed.max(element.words) > LARGEST_DATUM {

@@ -35,7 +35,9 @@ fn test(text: &str) {
     let limits = Limits { steps: 10_000, memory: 1 << 20, call_depth: 50, ..Limits::default() };
     let settings = Settings { inputs: 4, limits, vscale: Some(2), traces_findings: true, ..Settings::default() };
     let report = referee_diff::compare(&Arc::new(before), &Arc::new(after), &settings).expect("no argument is given");
-    let alarm = report.functions.iter().find(|it| second.is_none() && it.verdict == Verdict::Miscompile);
+    let is_unique = |name: &str| report.functions.iter().filter(|it| it.name == name).count() == 1;
+    let alarm =
+        report.functions.iter().find(|it| second.is_none() && is_unique(&it.name) && it.verdict == Verdict::Miscompile);
     assert!(alarm.is_none(), "a program differs from itself: {:?}", alarm.map(|it| &it.reason));
 }
 

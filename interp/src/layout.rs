@@ -128,6 +128,7 @@ impl Layout {
         let mut shape = Layout::vector_shape(vector, vscale);
         let (element, lanes) = (Layout::of(&vector.element, vscale)?, shape.pop().unwrap_or(1));
         let row = match element.kind {
+            _ if element.words == 0 => return Err(Fault::unsupported("a vector of empty elements")),
             LayoutKind::Scalar(element) => {
                 let bits = (lanes as u64)
                     .checked_mul(element.width().into())

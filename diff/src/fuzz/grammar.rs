@@ -6,9 +6,10 @@ const MOST_NESTING: usize = 64;
 const COMMON: &str = include_str!("grammars/common.txt");
 
 /// The built-in families, each with its grammar.
-pub const FAMILIES: [(&str, &str); 10] = [
+pub const FAMILIES: [(&str, &str); 13] = [
     ("integer", include_str!("grammars/integer.txt")),
     ("float", include_str!("grammars/float.txt")),
+    ("complex", include_str!("grammars/complex.txt")),
     ("scf", include_str!("grammars/scf.txt")),
     ("affine", include_str!("grammars/affine.txt")),
     ("memref", include_str!("grammars/memref.txt")),
@@ -17,6 +18,8 @@ pub const FAMILIES: [(&str, &str); 10] = [
     ("linalg", include_str!("grammars/linalg.txt")),
     ("tosa", include_str!("grammars/tosa.txt")),
     ("spirv", include_str!("grammars/spirv.txt")),
+    ("llvm", include_str!("grammars/llvm.txt")),
+    ("gpu", include_str!("grammars/gpu.txt")),
 ];
 
 #[derive(Debug, thiserror::Error)]

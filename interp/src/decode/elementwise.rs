@@ -111,12 +111,14 @@ impl<'p> Decoder<'p> {
     /// Applies `kernel` lane by lane. A scalar operand beside shaped ones serves every lane.
     pub fn elementwise(&mut self, operands: &[ValueId], result: ValueId, kernel: Kernel) -> Result<()> {
         well_formed((1..=3).contains(&operands.len()), "one to three operands")?;
-        let kernel = self.with_narrow_indices(operands, result, kernel);
         let lane_words = |decoder: &Self, value| match decoder.scalar_type(decoder.ty(value)) {
             Ok(scalar) => Ok(scalar.words()),
             Err(_) => decoder.layout(decoder.ty(value).element()).map(|layout| layout.words.max(1)),
         };
         let (sources, result_words) = (self.places(operands)?, lane_words(self, result)?);
+        let given = |at| operands.get(at).and_then(|&value| lane_words(self, value).ok()).unwrap_or(0);
+        kernel.check_sizes(std::array::from_fn(given), result_words)?;
+        let kernel = self.with_narrow_indices(operands, result, kernel);
         let out = match self.define(result)? {
             Place::Words(out) => out,
             Place::Tensor(out) => {
@@ -170,6 +172,7 @@ impl<'p> Decoder<'p> {
     /// Runs `kernel` on slots that hold the same number of lanes. `out` must not overlap them.
     pub fn apply(&mut self, kernel: Kernel, operands: &[Slot], out: Slot) -> Result<()> {
         let slots: [Slot; 3] = std::array::from_fn(|at| operands.get(at).copied().unwrap_or(Slot::EMPTY));
+        kernel.check_sizes(slots.map(|slot| slot.len as usize), out.len as usize)?;
         if let Some(recorded) = &mut self.recorded {
             recorded.push(Application { op: self.current, kernel: kernel.clone(), operands: slots, out });
         }

@@ -5,6 +5,7 @@
 mod control;
 mod costs;
 mod elementwise;
+mod empty;
 mod liveness;
 mod places;
 mod trace;
@@ -79,6 +80,9 @@ impl<'p> Decoder<'p> {
             outer_mask: None,
         };
         let parameters = gpu::function_attributions(&mut decoder, op, &entry.arguments)?;
+        let declared = op.attribute("function_type").and_then(|ty| ty.as_type()?.as_function());
+        let taken = entry.arguments[..parameters].iter().map(|&value| decoder.ty(value));
+        crate::fault::well_formed(declared.is_none_or(|ty| taken.eq(&ty.inputs)), "a body that fits the signature")?;
         let arguments = decoder.define_all(&entry.arguments[..parameters])?;
         let buffers = decoder.places(&entry.arguments[parameters..])?;
         decoder.inline(&op.regions[0], &[&arguments[..], &buffers].concat(), &[])?;
@@ -132,6 +136,7 @@ impl<'p> Decoder<'p> {
         };
         self.attempt(op, |decoder| {
             let length = decoder.code.instructions.len();
+            decoder.refuse_empty_values(op)?;
             gpu::keep_lockstep(decoder, op)?;
             decode(decoder, op)?;
             match decoder.code.instructions.get(length..).and_then(<[_]>::last) {

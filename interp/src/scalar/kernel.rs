@@ -13,6 +13,8 @@ type Map = dyn Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send
 pub struct Kernel {
     map: Arc<Map>,
     pub(crate) basic: Option<Basic>,
+    /// The words in a lane of each operand and of the result, where that is known.
+    lane_words: Option<([usize; 3], usize)>,
 }
 
 impl Builder for Basic {
@@ -28,7 +30,7 @@ impl Builder for Basic {
             let (a, b) = (&a[..out.len()], &(if is_unary { a } else { b })[..out.len()]);
             out.iter_mut().zip(a).zip(b).try_for_each(|((out, &a), &b)| lane(a, b).map(|word| *out = word))
         });
-        Kernel { basic: Some(self), ..kernel }
+        Kernel { basic: Some(self), ..kernel.taking(if is_unary { &[1] } else { &[1, 1] }, 1) }
     }
 }
 
@@ -64,7 +66,20 @@ impl Kernel {
 
     /// From a function of whole runs of lanes.
     pub fn new(map: impl Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send + Sync + 'static) -> Kernel {
-        Kernel { map: Arc::new(map), basic: None }
+        Kernel { map: Arc::new(map), basic: None, lane_words: None }
+    }
+
+    fn taking(self, operands: &[usize], result: usize) -> Kernel {
+        Kernel { lane_words: Some((std::array::from_fn(|at| operands.get(at).copied().unwrap_or(0)), result)), ..self }
+    }
+
+    /// Fails unless operands of so many words are enough for a result of so many.
+    pub(crate) fn check_sizes(&self, operands: [usize; 3], result: usize) -> Result<()> {
+        let fits = |(sizes, result_size): ([usize; 3], usize)| {
+            result.is_multiple_of(result_size)
+                && sizes.iter().zip(operands).all(|(size, given)| given * result_size >= size * result)
+        };
+        crate::fault::well_formed(self.lane_words.is_none_or(fits), "operands and a result that suit the operation")
     }
 
     /// From a function of one lane, for types of one word.
@@ -78,6 +93,7 @@ impl Kernel {
             }
             Ok(())
         })
+        .taking(&[1; N], 1)
     }
 
     /// From a function of one lane, for types of any width.
@@ -96,6 +112,7 @@ impl Kernel {
                 )
             })
         })
+        .taking(&sizes, result_size)
     }
 
     /// From a function of defined numbers of up to 128 bits, where `None` is poison.
@@ -153,6 +170,7 @@ impl Kernel {
                     .map(|lane| lane.write(result))
             })
         })
+        .taking(&[size; 3][..function.op.arity()], result_size)
     }
 
     /// With `explore`, the kernel asks the [`Latitude`] for every choice, which is slower.
@@ -203,6 +221,7 @@ impl Kernel {
                 .for_each(|(at, word)| *word = select(condition[at / words], if_true[at], if_false[at]));
             Ok(())
         })
+        .taking(&[1, words, words], words)
     }
 
     /// Gives its first operand.

@@ -74,6 +74,9 @@ impl<'m> Verifier<'m> {
     fn regions(&mut self, op: &'m Operation) -> Result<(), VerifyError> {
         let (level, tables) = (self.level, self.tables.len());
         self.level += u32::from(traits::is_isolated(op));
+        if traits::is_module(op) && op.regions.len() != 1 {
+            return Err(VerifyError::new(op, "needs one region"));
+        }
         if traits::is_module(op) || !traits::is_known(op) {
             let mut symbols = FxHashMap::default();
             for (name, child) in op.children().filter_map(|child| Some((child.symbol_name()?, child))) {

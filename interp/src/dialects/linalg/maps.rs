@@ -85,6 +85,6 @@ pub fn broadcast(d: &Decoder, op: &Operation) -> Result<Vec<AffineMap>> {
 pub fn transpose(d: &Decoder, op: &Operation) -> Result<Vec<AffineMap>> {
     let (rank, order) = (output_rank(d, op)?, op.integers("permutation").unwrap_or_default());
     let inverse = (0..rank as i64).map(|axis| order.iter().position(|&source| source == axis));
-    let inverse = inverse.collect::<Option<Vec<_>>>().or_malformed("a permutation")?;
+    let inverse = inverse.collect::<Option<Vec<_>>>().filter(|_| order.len() == rank).or_malformed("a permutation")?;
     Ok(vec![projection(rank, inverse), AffineMap::identity(rank)])
 }

@@ -1,0 +1,3 @@
+func.func @f(%halves: memref<3xcomplex<i8>>) {
+  return
+}
