@@ -9,6 +9,7 @@ mod equivalents;
 use std::sync::Arc;
 
 use referee_interp::{Fault, Layout, Memory, Result, ScalarType, Shape, Storage, Tensor, Value, View, Word, Words};
+use referee_ir::dialects::gpu::passed_signature;
 use referee_ir::{FunctionType, Module, Operation, Type};
 
 use crate::port::{Datum, LARGEST_DATUM, POINTEE_BYTES, Port, PortKind, Signature};
@@ -260,7 +261,7 @@ impl Bridge {
         vscale: usize,
         earlier: Option<&Bridge>,
     ) -> Option<Bridge> {
-        let mut bridge = Bridge::to(original, &function.signature()?, Stage { vscale, is_entry: true }, earlier)?;
+        let mut bridge = Bridge::to(original, &passed_signature(function)?, Stage { vscale, is_entry: true }, earlier)?;
         let returned = bridge.shortest_routes.iter_mut().filter(|route| **route == Route::Returned);
         for (route, argument) in returned.zip(equivalents::returned_arguments(module, function)) {
             *route = argument.filter(|&at| at < original.parameters.len()).map_or(*route, Route::Argument);

@@ -114,7 +114,9 @@ impl Kernel {
                 None => [grid, block],
             },
             shapes: if operations.iter().any(is_tiled) { WHOLE_WARPS } else { SHAPES },
-            subgroup_size: warp_size.map_or(WARP_SIZE, |size| size as usize),
+            subgroup_size: warp_size
+                .or(op.integer("intel_reqd_sub_group_size"))
+                .map_or(WARP_SIZE, |size| size.clamp(1, 1024) as usize),
             lane_ids: op.body().iter().flat_map(|body| &body.arguments).flat_map(lane_id_words).collect(),
             own_floats: (!is_kernel).then(|| float_parameters(program, function).iter().map(|it| it.2).collect()),
         })
@@ -189,9 +191,17 @@ fn stand_in(machine: &mut Machine, function: SymbolId, arguments: &[Value], thre
 impl<'k> Start<'k> {
     /// `kernel` is that of the original.
     pub fn new(kernel: Option<&'k Kernel>, program: &Program, function: SymbolId) -> Start<'k> {
-        kernel.map(Start::Launch).unwrap_or_else(|| match needs(&program.own_operations(function)) {
+        let operations = program.own_operations(function);
+        kernel.map(Start::Launch).unwrap_or_else(|| match needs(&operations) {
             Needs::Block => Start::StandIn(1),
             Needs::Warp => Start::StandIn(WARP),
+            // A kernel that asks for the size of its block fits itself to any, and the original ran as one thread.
+            Needs::Launch
+                if program.symbols.get(function).op.flag("gpu.kernel")
+                    && operations.iter().any(|op| op.is("gpu.block_dim")) =>
+            {
+                Start::StandIn(1)
+            }
             // With no known launch, a call fails as unsupported at the first question about one.
             Needs::Nothing | Needs::Launch => Start::Call,
         })
@@ -208,7 +218,7 @@ impl<'k> Start<'k> {
     /// Adds to the outcome of a run what follows from how it started.
     pub fn finish(self, outcome: &mut Outcome) -> Result<()> {
         outcome.used_seed |= matches!(self, Start::Launch(_));
-        if matches!(self, Start::StandIn(_)) && !outcome.events.is_empty() {
+        if matches!(self, Start::StandIn(2..)) && !outcome.events.is_empty() {
             return Err(Fault::unsupported("output or calls from a function that has moved to GPU threads"));
         }
         Ok(())

@@ -57,6 +57,9 @@ pub(crate) struct Signature {
 
 impl Port {
     pub fn new(ty: &Type, vscale: usize) -> Result<Port> {
+        if let Some(held) = referee_ir::dialects::gpu::held_as(ty) {
+            return Port::new(&held, vscale);
+        }
         let (mut element_type, mut layout) = (ty.element().clone(), None);
         let (kind, shape) = if let Some(memref) = ty.as_memref() {
             layout = memref.strided_layout().filter(|_| !memref.has_identity_layout());

@@ -44,7 +44,8 @@ impl Interface {
     ) -> Result<Interface> {
         let (vscale, symbols) = (program.options.vscale, &program.symbols);
         let mut signature = Signature::new(
-            &symbols.get(function).op.signature().ok_or_else(|| Fault::unsupported("this kind of function"))?,
+            &referee_ir::dialects::gpu::passed_signature(symbols.get(function).op)
+                .ok_or_else(|| Fault::unsupported("this kind of function"))?,
             vscale,
         )?;
         for port in &mut signature.parameters {

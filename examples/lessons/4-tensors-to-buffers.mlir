@@ -24,3 +24,4 @@ func.func @replace_first(%numbers: tensor<3xi32>) -> (tensor<3xi32>, i32) {
 // SHOWS: result 1: expected
 // SHOWS: after:
 // SHOWS: memref.load
+// SHOWS: +     memref.store

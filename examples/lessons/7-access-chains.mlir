@@ -24,7 +24,9 @@ spirv.module Logical GLSL450 {
   }
 }
 
-// An index must stay within its own array. -1 would reach the first member's bytes, but it is undefined behaviour.
+// An index must stay within its own array. -1 would reach the first member's bytes, but the chain gives a
+// poison pointer instead, and to store through that is undefined behaviour.
 // TEST: run %s --arg -1
 // EXIT: 1
-// SHOWS: undefined behaviour
+// SHOWS: undefined behaviour: the address is poison
+// SHOWS: spirv.AccessChain %numbers[%index]

@@ -109,6 +109,7 @@ impl Layout {
                 _ => Layout::of_spirv(ty)
                     .or_else(|| crate::dialects::tosa::layout(ty).map(Ok))
                     .or_else(|| crate::dialects::gpu::mma::lane_layout(ty))
+                    .or_else(|| referee_ir::dialects::gpu::held_as(ty).map(|held| Layout::of(&held, vscale)))
                     .unwrap_or(Ok(Layout::scalar(ScalarType::Opaque))),
             },
             TypeKind::Integer { .. } | TypeKind::Tensor(_) => {

@@ -51,13 +51,13 @@ pub fn coverage(coverage: &Coverage) -> String {
     )
 }
 
-/// The function `name` and what it uses, in the tool's custom syntax if there is a tool.
+/// The function `name` and what it uses, in the tool's custom syntax, or else in ours.
 pub fn excerpt(module: &Module, name: &str, context: &Context) -> String {
     let module = module.only(name);
     context
         .tool
         .and_then(|tool| tool.print_custom(&module, context.flags))
-        .unwrap_or_else(|| referee_ir::print(&module, &PrintOptions::default()))
+        .unwrap_or_else(|| referee_ir::print(&module, &PrintOptions { generic: false, ..PrintOptions::default() }))
 }
 
 fn write_diff(out: &mut String, before: &str, after: &str) -> Result {

@@ -9,6 +9,8 @@ use referee_ir::{Attribute, AttributeKind, Module, Operation};
 /// Enough for any hand-written test; a generated program's further constants add little.
 const MOST_CONSTANTS: usize = 256;
 const MOST_PER_ATTRIBUTE: usize = 16;
+/// Few numbers are valid as the metadata of a sparse matrix, and no boundary value is. These are.
+const SPARSE_METADATA: [u16; 6] = [0x4444, 0xEEEE, 0x9C84, 0xD8E9, 0x48CD, 0xCE98];
 
 #[derive(Default)]
 pub(super) struct Constants {
@@ -27,6 +29,9 @@ impl Constants {
             op.all_attributes()
                 .filter(|(name, _)| !name.contains("egment"))
                 .for_each(|(_, attribute)| found.add(attribute));
+            if op.name.contains("mma.sp") {
+                found.integers.extend(SPARSE_METADATA.map(BigInt::from));
+            }
             let sizes = op.operands.iter().filter_map(|&operand| module.type_of(operand).shape()).flatten().flatten();
             found.integers.extend(sizes.map(BigInt::from));
         }

@@ -12,6 +12,17 @@ struct Copy {
     group: u64,
 }
 
+/// A copy that lands when a thread tests its barrier.
+pub(super) struct Tile {
+    barrier: u64,
+    target: u64,
+    bytes: Vec<Word>,
+}
+
+fn store(target: u64, bytes: Vec<Word>, memory: &mut Memory) -> Result<()> {
+    (target..).zip(bytes).try_for_each(|(address, byte)| memory.store_word(address, 8, byte))
+}
+
 /// The copies of one thread that have not landed, oldest first.
 #[derive(Default)]
 pub(super) struct Copies {
@@ -24,9 +35,7 @@ impl Copies {
     /// Lands the copies of the groups below `end`.
     pub fn land(&mut self, end: u64, memory: &mut Memory) -> Result<()> {
         let count = self.pending.partition_point(|copy| copy.group < end);
-        self.pending.drain(..count).try_for_each(|Copy { target, bytes, .. }| {
-            (target..).zip(bytes).try_for_each(|(address, byte)| memory.store_word(address, 8, byte))
-        })
+        self.pending.drain(..count).try_for_each(|copy| store(copy.target, copy.bytes, memory))
     }
 }
 
@@ -42,6 +51,23 @@ impl Machine<'_> {
         memory.fill(target, bytes.len() as u64, Word::UNDEFINED)?;
         copies.pending.push_back(Copy { target, bytes, group: copies.groups });
         Ok(())
+    }
+
+    pub(crate) fn start_tile(&mut self, barrier: u64, target: u64, bytes: Vec<Word>) -> Result<()> {
+        self.memory.fill(target, bytes.len() as u64, Word::UNDEFINED)?;
+        let tiles = &mut self.block.as_mut().ok_or_else(outside_launch)?.tiles;
+        tiles.push(Tile { barrier, target, bytes });
+        let (count, waiting) = (tiles.len() as u64, tiles.iter().map(|tile| size_of_val(&tile.bytes[..]) as u64).sum());
+        self.spend(count).and_then(|()| self.memory.require_room(waiting))
+    }
+
+    /// Lands the tiles that `barrier` counts, and says how many bytes they had.
+    pub(crate) fn land_tiles(&mut self, barrier: u64) -> Result<u64> {
+        let tiles = &mut self.block.as_mut().ok_or_else(outside_launch)?.tiles;
+        tiles.extract_if(.., |tile| tile.barrier == barrier).try_fold(0, |landed, Tile { target, bytes, .. }| {
+            let landed = landed + bytes.len() as u64;
+            store(target, bytes, &mut self.memory).map(|()| landed)
+        })
     }
 
     pub(crate) fn commit_copies(&mut self) -> Result<()> {

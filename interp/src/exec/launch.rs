@@ -4,7 +4,7 @@ use referee_ir::{OpId, Operation, SymbolId, Type, ValueId};
 use rustc_hash::FxHashMap;
 
 use super::Machine;
-use super::copies::Copies;
+use super::copies::{Copies, Tile};
 use crate::{Fault, Result, Storage};
 
 /// The lanes of an NVIDIA warp.
@@ -87,6 +87,8 @@ pub(crate) enum Owner {
     /// An operation that allocates it, and how often each thread has run that before.
     Op(OpId, u32),
     Launch,
+    /// The state of the barrier that has this number.
+    Barrier(u64),
 }
 
 /// The state of the block that is running.
@@ -98,8 +100,17 @@ pub(crate) struct Block {
     allocations_by_thread: FxHashMap<(OpId, usize), u32>,
     /// By thread.
     pub(super) copies: FxHashMap<usize, Copies>,
+    pub(super) tiles: Vec<Tile>,
+    /// How often threads have changed a barrier that others may be waiting for.
+    pub(super) arrivals: u64,
     /// Memory that ends with the block.
     ending: FxHashMap<u64, Storage>,
+}
+
+impl Block {
+    pub(super) fn has(&self, owner: Owner) -> bool {
+        self.shared.contains_key(&owner)
+    }
 }
 
 /// Whether a memref lies in the memory that a block shares, in any dialect's spelling.
@@ -134,6 +145,10 @@ impl Machine<'_> {
             block.ending.insert(address, Storage::Stack);
         }
         Ok(address)
+    }
+
+    pub(crate) fn note_arrival(&mut self) {
+        self.block.iter_mut().for_each(|block| block.arrivals += 1);
     }
 
     /// The workgroup memory that the launch provides.
@@ -185,9 +200,17 @@ impl Machine<'_> {
             let storage = self.memory.allocation(address).map_or(Storage::Static, |it| it.storage);
             self.memory.free(address, storage)?;
         }
-        let (shared, allocations_by_thread, copies, ending) = Default::default();
-        self.block =
-            Some(Box::new(Block { thread, calls_of_others: 0, shared, allocations_by_thread, copies, ending }));
+        let (shared, allocations_by_thread, copies, tiles, ending) = Default::default();
+        self.block = Some(Box::new(Block {
+            thread,
+            calls_of_others: 0,
+            shared,
+            allocations_by_thread,
+            copies,
+            tiles,
+            arrivals: 0,
+            ending,
+        }));
         Ok(())
     }
 

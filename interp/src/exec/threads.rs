@@ -6,13 +6,15 @@
 use referee_ir::{OpId, SymbolId};
 
 use super::calls::{Stop, Task};
-use super::launch::{Dim3, Launch, Thread, coordinates, outside_launch, volume};
+use super::launch::{Dim3, Launch, Owner, Thread, coordinates, outside_launch, volume};
 use super::{Body, Frame, Machine};
 use crate::memory::Actor;
 use crate::{Cause, Fault, Indices, Result, Undefined, Value};
 
 /// What it costs to start or resume a thread, in steps.
 const SWITCH_STEPS: u64 = 16;
+/// After an arrival, threads have a round to see it, and one to go on without their paused lanes.
+const MOST_IDLE_ROUNDS: u32 = 2;
 
 /// Which threads an operation waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +27,16 @@ pub enum Scope {
     ActiveLanes,
     /// As `ActiveLanes`, but where a thread cannot wait, or there is none, the operation is skipped.
     Lockstep,
+    /// None: the thread goes on once all others have run as far as they can.
+    Yield,
+    /// As `Yield`, for a thread that only another's arrival at a barrier can help.
+    Retry,
+}
+
+impl Scope {
+    fn is_pause(self) -> bool {
+        matches!(self, Scope::Yield | Scope::Retry)
+    }
 }
 
 /// A thread that takes part in a collective operation.
@@ -66,6 +78,16 @@ enum State<'c, 'p> {
 impl<'c, 'p> State<'c, 'p> {
     fn waiting(&self) -> Option<(&Task<'c, 'p>, &'c Collective)> {
         if let State::Waiting(started, at) = self { Some((&started.task, at)) } else { None }
+    }
+
+    fn wake(&mut self) {
+        if let State::Waiting(started, _) = std::mem::replace(self, State::New) {
+            *self = State::Ready(started);
+        }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.waiting().is_some_and(|(_, at)| at.scope.is_pause())
     }
 
     fn waits_at(&self, collective: &Collective) -> bool {
@@ -133,13 +155,21 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
         self.machine.start_block(self.first)?;
         let size = self.first.launch.subgroup_size;
         let mut states: Vec<_> = (0..self.first.launch.block_threads()).map(|_| State::New).collect();
+        let mut idle_rounds = 0;
         loop {
+            let arrivals = self.arrivals();
             self.machine.memory.races.fork();
             for (subgroup, lanes) in states.chunks_mut(size).enumerate() {
                 self.machine.memory.races.branch(Actor { kind: "subgroup", index: [subgroup as i64][..].into() });
-                self.run_subgroup(subgroup * size, lanes)?;
+                self.run_subgroup(subgroup * size, lanes, idle_rounds == 0)?;
             }
             self.machine.memory.races.join();
+            idle_rounds = if self.arrivals() == arrivals { idle_rounds + 1 } else { 0 };
+            if states.iter().any(State::is_paused) {
+                self.resume_paused(&mut states, &mut idle_rounds)?;
+                continue;
+            }
+            idle_rounds = 0;
             let Some((_, barrier)) = states.iter().find_map(State::waiting) else { break };
             self.release(0, &mut states, barrier)?;
         }
@@ -148,8 +178,28 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
         Ok(states.into_iter().map(results).collect())
     }
 
-    /// Runs until each lane has ended or waits for the whole block. `first` is the number of the first one.
-    fn run_subgroup(&mut self, first: usize, lanes: &mut [State<'c, 'p>]) -> Result<()> {
+    fn arrivals(&self) -> u64 {
+        self.machine.block.as_ref().map_or(0, |block| block.arrivals)
+    }
+
+    /// `idle_rounds` is how often in a row the threads have run with no arrival at any barrier.
+    fn resume_paused(&mut self, states: &mut [State<'c, 'p>], idle_rounds: &mut u32) -> Result<()> {
+        let waiting = || states.iter().enumerate().filter_map(|(index, state)| Some((index, state.waiting()?)));
+        if waiting().any(|(_, (_, at))| at.scope == Scope::Yield) {
+            *idle_rounds = (*idle_rounds).min(1);
+        } else if *idle_rounds > MOST_IDLE_ROUNDS
+            && let Some((index, (task, _))) = waiting().find(|(_, (_, at))| at.scope == Scope::Retry)
+        {
+            let fault = task.locate(Undefined::Rule("a thread waits for arrivals that never come").into());
+            return Err(fault.noting(Some(task.op()), format!("this is {}", name(&self.thread(index)))));
+        }
+        states.iter_mut().filter(|state| state.is_paused()).for_each(State::wake);
+        Ok(())
+    }
+
+    /// Runs until each lane has ended, has paused or waits for the whole block. `first` is the number of the first one.
+    /// If `is_patient`, lanes that may go on without the others still wait for one that has paused.
+    fn run_subgroup(&mut self, first: usize, lanes: &mut [State<'c, 'p>], is_patient: bool) -> Result<()> {
         loop {
             self.machine.memory.races.fork();
             for (lane, state) in lanes.iter_mut().enumerate() {
@@ -163,11 +213,16 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
                 .and_then(State::waiting)
                 .is_some_and(|(_, at)| lanes.iter().all(|state| state.waits_at(at)));
             let must_wait = |at: &Collective| at.scope == Scope::Subgroup && !is_whole;
-            let next = lanes.iter().filter_map(State::waiting).filter(|(_, at)| at.scope != Scope::Block).min_by(
-                |(a, at_a), (b, at_b)| {
+            let has_paused = lanes.iter().any(State::is_paused);
+            let may_go = |at: &Collective| match at.scope {
+                Scope::Block | Scope::Yield | Scope::Retry => false,
+                Scope::Subgroup => !has_paused,
+                Scope::ActiveLanes | Scope::Lockstep => !(has_paused && is_patient),
+            };
+            let next =
+                lanes.iter().filter_map(State::waiting).filter(|(_, at)| may_go(at)).min_by(|(a, at_a), (b, at_b)| {
                     must_wait(at_a).cmp(&must_wait(at_b)).then_with(|| a.progress().cmp(b.progress()))
-                },
-            );
+                });
             let Some((_, collective)) = next else { return Ok(()) };
             self.release(first, lanes, collective)?;
         }
@@ -262,16 +317,15 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
             fault.operands.push(None);
             return Err(states[leader].waiting().into_iter().fold(fault, |fault, (task, _)| task.locate(fault)));
         }
-        for state in states.iter_mut().filter(|state| state.waits_at(collective)) {
-            if let State::Waiting(started, _) = std::mem::replace(state, State::New) {
-                *state = State::Ready(started);
-            }
-        }
+        states.iter_mut().filter(|state| state.waits_at(collective)).for_each(State::wake);
         Ok(())
     }
 
     #[cold]
     fn divergence(&self, present: (usize, &State), absent: (usize, &State)) -> Fault {
+        if self.machine.block.as_ref().is_some_and(|block| block.has(Owner::Barrier(0))) {
+            return Fault::unsupported("barrier 0 both with and without a number of threads");
+        }
         let [one, other] = [present.0, absent.0].map(|index| name(&self.thread(index)));
         let (op, deed) = match absent.1 {
             State::Done(_, op) => (Some(*op), "ends"),

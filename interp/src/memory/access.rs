@@ -264,10 +264,14 @@ impl Memory {
     }
 
     /// Runs `accesses` as one atomic operation, which races with plain accesses only.
-    pub fn atomically<T>(&mut self, accesses: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.races.atomic = true;
+    pub(crate) fn atomically<T>(
+        &mut self,
+        ordering: super::Ordering,
+        accesses: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.races.atomic = Some(ordering);
         let result = accesses(self);
-        self.races.atomic = false;
+        self.races.atomic = None;
         result
     }
 }

@@ -4,6 +4,7 @@
 //! Each allocation lies in the middle of a zone of its own, so that a stray address is near no other.
 
 mod access;
+mod ordering;
 mod padding;
 mod poison;
 mod races;
@@ -15,6 +16,7 @@ use referee_ir::OpId;
 use rustc_hash::FxHashMap;
 
 pub(crate) use access::check_alignment;
+pub use ordering::Ordering;
 pub(crate) use races::{Actor, Races};
 pub(crate) use runs::Run;
 

@@ -1,13 +1,14 @@
 //! Finds data races between the branches of nested forks, which run one after another.
 //!
-//! A clock ticks at each fork, branch and join. An earlier access is concurrent with the present one
-//! if its time lies in a finished branch of a fork that is still open.
+//! A clock ticks at each fork, branch, join and release. An earlier access is concurrent with the present one
+//! if its time lies in a finished branch of a fork that is still open, and the present branch has not acquired it.
 
 use std::fmt;
 
 use referee_ir::OpId;
 use rustc_hash::FxHashMap;
 
+use super::ordering::{Knowledge, Ordering, Releases};
 use crate::{Fault, Indices, Result, Undefined};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,16 +65,22 @@ struct Moment {
 struct Fork {
     start: u32,
     branch_start: u32,
+    /// What each branch knows at its start, and what the finished ones know together.
+    inherited: Knowledge,
+    gathered: Knowledge,
 }
 
 #[derive(Default)]
 pub(crate) struct Races {
     forks: Vec<Fork>,
-    /// Who was running at each time.
-    actors: Vec<Moment>,
+    now: u32,
+    /// Who was running from each of these times on.
+    actors: Vec<(u32, Moment)>,
+    knowledge: Knowledge,
+    releases: Releases,
     shadows: FxHashMap<usize, Shadow>,
-    /// Whether accesses are part of an atomic operation.
-    pub atomic: bool,
+    /// That of the atomic operation that accesses are part of.
+    pub(super) atomic: Option<Ordering>,
     pub(super) has_forked: bool,
 }
 
@@ -82,7 +89,8 @@ impl Races {
         self.forks.clear();
         self.actors.clear();
         self.shadows.clear();
-        self.atomic = false;
+        self.releases.clear();
+        (self.now, self.knowledge, self.atomic) = Default::default();
     }
 
     #[inline(always)]
@@ -96,12 +104,14 @@ impl Races {
     }
 
     fn tick(&mut self, moment: Moment) -> u32 {
-        self.actors.push(moment);
-        self.actors.len() as u32
+        self.now = self.now.saturating_add(1);
+        self.actors.push((self.now, moment));
+        self.now
     }
 
     fn actor(&self, time: u32) -> Moment {
-        self.actors.get((time as usize).wrapping_sub(1)).cloned().unwrap_or_default()
+        let started = self.actors.partition_point(|&(start, _)| start <= time);
+        self.actors[..started].last().map(|(_, moment)| moment.clone()).unwrap_or_default()
     }
 
     /// As in `thread (3, 0, 0) of subgroup (0) of block (1, 0, 0)`.
@@ -113,22 +123,35 @@ impl Races {
 
     /// Opens a set of branches that may run in any order.
     pub fn fork(&mut self) {
-        let start = self.tick(self.actor(self.actors.len() as u32));
+        let start = self.tick(self.actor(self.now));
         self.has_forked = true;
-        self.forks.push(Fork { start, branch_start: start });
+        self.forks.push(Fork { start, branch_start: start, inherited: self.knowledge, gathered: self.knowledge });
     }
 
     /// Starts the next branch of the innermost fork.
     pub fn branch(&mut self, actor: Actor) {
         let time = self.tick(Moment { actor, forked: self.forks.last().map_or(0, |fork| fork.start) });
-        self.forks.last_mut().into_iter().for_each(|fork| fork.branch_start = time);
+        if let Some(fork) = self.forks.last_mut() {
+            (fork.branch_start, fork.gathered) = (time, fork.gathered.and(self.knowledge));
+            self.knowledge = fork.inherited;
+        }
     }
 
     /// Closes the innermost fork: what follows is ordered after all of its branches.
     pub fn join(&mut self) {
         match self.forks.pop() {
-            Some(fork) if self.is_watching() => drop(self.tick(self.actor(fork.start))),
+            Some(fork) if self.is_watching() => {
+                self.tick(self.actor(fork.start));
+                self.knowledge = fork.gathered.and(self.knowledge);
+            }
             _ => self.reset(),
+        }
+    }
+
+    pub fn fence(&mut self, ordering: Ordering) {
+        if self.is_watching() {
+            self.knowledge.fence(ordering, self.now);
+            self.now = self.now.saturating_add(ordering.releases.into());
         }
     }
 
@@ -158,16 +181,26 @@ impl Races {
                 shadow.histories.iter().flat_map(|&history| std::iter::repeat_n(history, parts)).collect();
             shadow.granule_bits = bits;
         }
-        let now = Stamp { time: self.actors.len() as u32, op: op.unwrap_or_default() };
-        let concurrent =
-            |stamp: &Stamp| self.forks.iter().any(|fork| (fork.start..fork.branch_start).contains(&stamp.time));
+        let now = Stamp { time: self.now, op: op.unwrap_or_default() };
+        match (access, self.atomic) {
+            (_, None) => {}
+            (Access::Read, Some(ordering)) => self.releases.read((allocation, offset), ordering, &mut self.knowledge),
+            (_, Some(ordering)) => {
+                self.releases.write((allocation, offset), ordering, self.knowledge, self.now);
+                self.now = self.now.saturating_add(ordering.releases.into());
+            }
+        }
+        let concurrent = |stamp: &Stamp| {
+            stamp.time > self.knowledge.ordered
+                && self.forks.iter().any(|fork| (fork.start..fork.branch_start).contains(&stamp.time))
+        };
         // Of two accesses, the concurrent one stays: whatever races with the other later races with it too.
         let keep = |slot: &mut Stamp, stamp: Stamp| *slot = if concurrent(slot) { *slot } else { stamp };
         let mut conflict = None;
         for history in &mut shadow.histories[(offset >> shadow.granule_bits) as usize..]
             [..(length >> shadow.granule_bits) as usize]
         {
-            let rivals = match (access, self.atomic) {
+            let rivals = match (access, self.atomic.is_some()) {
                 (Access::Read, false) => [history.write, history.atomic, Stamp::default()],
                 (Access::Read, true) => [history.write, Stamp::default(), Stamp::default()],
                 (Access::Write, false) => [history.write, history.atomic, history.read],
@@ -175,7 +208,7 @@ impl Races {
                 (Access::SilentWrite, _) => [Stamp::default(); 3],
             };
             conflict = conflict.or(rivals.into_iter().find(concurrent));
-            match (access, self.atomic) {
+            match (access, self.atomic.is_some()) {
                 (Access::Read, false) => keep(&mut history.read, now),
                 (Access::Write, false) => history.write = now,
                 (Access::Write, true) => keep(&mut history.atomic, now),

@@ -43,7 +43,7 @@ pub(super) fn model(name: &str) -> Option<Model> {
             let line = [machine.memory.c_string(call.bits(0)?)?, b"\n".to_vec()].concat();
             machine.host.print(Printed::Text(&line)).map(|()| Word::ZERO)
         },
-        "printf" => |machine, call| {
+        "printf" | "_Z6printfPU3AS2Kcz" => |machine, call| {
             let format = machine.memory.c_string(call.bits(0)?)?;
             let arguments = call.arguments.iter().zip(&call.signature.inputs).skip(1);
             printf::print(machine, &format, arguments.filter_map(|(value, ty)| Some((*value.words().first()?, ty))))

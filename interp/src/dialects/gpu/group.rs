@@ -99,13 +99,8 @@ fn int32(frame: &Frame, slot: Slot, role: &'static str) -> Result<i64> {
     frame.word(slot).require(role).map(|bits| (bits as i32).into())
 }
 
-/// An exchange among the first `width` lanes. `step` goes from a lane, the offset and the width to the other lane.
-fn exchange_within(
-    d: &mut Decoder,
-    op: &Operation,
-    [offset, width]: [Slot; 2],
-    step: fn(i64, i64, i64) -> i64,
-) -> Result<()> {
+/// An exchange among the first `width` lanes.
+fn exchange_within(d: &mut Decoder, op: &Operation, [offset, width]: [Slot; 2], step: Step) -> Result<()> {
     let (slots, valid) = ((d.operand(op, 0)?, d.result(op, 0)?), d.result(op, 1)?);
     let poison = Word::POISON.made_by(op.id);
     d.collective(Scope::ActiveLanes, move |machine, members| {
@@ -131,14 +126,21 @@ fn exchange_within(
     })
 }
 
+/// From a lane, an offset and a width to the lane that it reads.
+pub type Step = fn(i64, i64, i64) -> i64;
+
+pub fn shuffle_step(mode: &str) -> Option<Step> {
+    Some(match mode {
+        "xor" => |lane, offset, _| lane ^ offset,
+        "up" => |lane, offset, _| lane - offset,
+        "down" => |lane, offset, _| lane + offset,
+        "idx" => |_, offset, _| offset,
+        _ => return None,
+    })
+}
+
 pub fn shuffle(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let step: fn(i64, i64, i64) -> i64 = match op.keywords("mode").next() {
-        Some("xor") => |lane, offset, _| lane ^ offset,
-        Some("up") => |lane, offset, _| lane - offset,
-        Some("down") => |lane, offset, _| lane + offset,
-        Some("idx") => |_, offset, _| offset,
-        _ => return Err(Fault::malformed("expected a shuffle mode")),
-    };
+    let step = op.keywords("mode").next().and_then(shuffle_step).or_malformed("a shuffle mode")?;
     let operands = [d.word_operand(op, 1)?, d.word_operand(op, 2)?];
     exchange_within(d, op, operands, step)
 }

@@ -1,5 +1,6 @@
 //! Launches, and the buffers that a kernel declares.
 
+use referee_ir::dialects::gpu::{passed_signature, workgroup_parameters};
 use referee_ir::{Attribute, Operation, SymbolId, ValueId};
 
 use super::ids::{self, Id};
@@ -70,8 +71,20 @@ fn attributions(d: &mut Decoder, op: &Operation, values: &[ValueId]) -> Result<(
     Ok(())
 }
 
-/// Makes the buffers that follow a `gpu.func`'s parameters, and says how many parameters it has.
+/// Makes the buffers that follow a kernel's parameters, and says how many parameters it has.
 pub(crate) fn function_attributions(d: &mut Decoder, function: &Operation, arguments: &[ValueId]) -> Result<usize> {
+    let lowered = workgroup_parameters(function);
+    if let Some(count) = arguments.len().checked_sub(lowered.len()).filter(|_| !lowered.is_empty()) {
+        for (&value, (length, element)) in arguments[count..].iter().zip(lowered) {
+            let (element, out) = (d.layout(&element)?, d.define(value)?.slot()?);
+            let (size, align) = (element.size.saturating_mul(length), element.align.max(KERNEL_BUFFER_ALIGNMENT));
+            d.emit(move |machine, frame| {
+                frame.set_word(out, Word::new(machine.block_storage(Owner::Value(value), size, align)?));
+                machine.spend(size / 1024)
+            })?;
+        }
+        return Ok(count);
+    }
     let count = function.signature().filter(|_| function.is("gpu.func")).map_or(arguments.len(), |it| it.inputs.len());
     attributions(d, function, arguments.get(count..).or_malformed("an argument for each parameter")?).map(|()| count)
 }
@@ -109,7 +122,7 @@ pub fn region<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
 ///
 /// A lowered kernel takes a memref as the words of its descriptor or as a bare pointer, and may have a narrow `index`.
 fn kernel_arguments(d: &Decoder, kernel: &Operation, operands: &[ValueId]) -> Result<Vec<Vec<(usize, u32)>>> {
-    let parameters = kernel.signature().or_malformed("a kernel")?.inputs;
+    let parameters = passed_signature(kernel).or_malformed("a kernel")?.inputs;
     let widths = |ty| Ok(d.layout(ty)?.scalars().into_iter().flat_map(ScalarType::word_widths).collect());
     let widths: Vec<Vec<u32>> = parameters.iter().map(widths).collect::<Result<_>>()?;
     for is_bare in [false, true] {

@@ -4,7 +4,7 @@ use referee_ir::dialects::llvm::LlvmType;
 use referee_ir::float::Magnitude;
 use referee_ir::{Operation, Type};
 
-use super::{host, vendors};
+use super::{host, tensor_map, vendors};
 use crate::decode::Decoder;
 use crate::dialects::scalar_ops::{float_to_int_power, same_words, uniform};
 use crate::fault::{OrMalformed, well_formed};
@@ -24,13 +24,15 @@ pub(crate) fn libm_name(name: &str) -> &str {
 pub(crate) fn function(name: &str) -> Option<Decode> {
     Some(match name {
         "__nv_abs" | "__nv_llabs" => |d, op| d.int_op(op, IntOp::Abs, IntFlags::empty()),
-        "__nv_powi" | "__nv_powif" => float_to_int_power,
+        "__nv_powi" | "__nv_powif" | "__ocml_pown_f16" | "__ocml_pown_f32" | "__ocml_pown_f64" => float_to_int_power,
         "__nv_fast_fdividef" => |d, op| d.float_op(op, FloatOp::Div),
         "__nv_isnand" | "__nv_isnanf" => |d, op| classify(d, op, |it| matches!(it, Magnitude::Nan)),
         "__nv_isinfd" | "__nv_isinff" => |d, op| classify(d, op, |it| matches!(it, Magnitude::Infinite)),
         "__nv_isfinited" | "__nv_finitef" => |d, op| classify(d, op, |it| matches!(it, Magnitude::Finite { .. })),
         "__nv_sincos" | "__nv_sincosf" | "__nv_fast_sincosf" => sine_and_cosine,
         "vprintf" => vprintf,
+        "__ockl_printf_begin" => |d, op| uniform(d, op, Word::ZERO),
+        "__ockl_printf_append_string_n" | "__ockl_printf_append_args" => vendors::append_to_message,
         "__assertfail" => assert_fail,
         "mgpuStreamCreate" | "mgpuEventCreate" => |d, op| uniform(d, op, Word::new(1)),
         "mgpuStreamDestroy"
@@ -43,6 +45,7 @@ pub(crate) fn function(name: &str) -> Option<Decode> {
         | "mgpuMemHostRegisterMemRef"
         | "mgpuMemHostUnregisterMemRef" => |_, op| well_formed(op.results.is_empty(), "no result"),
         "mgpuMemGetDeviceMemRef1dFloat" | "mgpuMemGetDeviceMemRef1dInt32" => same_words,
+        "mgpuTensorMapEncodeTiledMemref" => tensor_map::encode,
         "mgpuMemAlloc" => allocate,
         "mgpuMemFree" => free,
         "mgpuMemcpy" => copy,

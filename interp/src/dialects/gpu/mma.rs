@@ -1,6 +1,6 @@
 //! Matrices that a subgroup holds in a way of its own: `gpu.subgroup_mma_*`, and the tile accesses of `nvvm.wmma`.
 
-use referee_ir::dialects::gpu::MmaMatrix;
+use referee_ir::dialects::gpu::{MmaMatrix, held_as};
 use referee_ir::float::Format;
 use referee_ir::{Operation, Type, ValueId};
 
@@ -67,7 +67,8 @@ pub fn pointer(slot: Slot) -> Locate {
 
 /// The element of `memref` at `indices`.
 pub fn element(d: &Decoder, memref: ValueId, indices: &[ValueId]) -> Result<Locate> {
-    let (size, slot, indices) = (d.layout(d.ty(memref).element())?.size, d.slot(memref)?, d.word_slots(indices)?);
+    let ty = held_as(d.ty(memref)).unwrap_or(d.ty(memref).clone());
+    let (size, slot, indices) = (d.layout(ty.element())?.size, d.slot(memref)?, d.word_slots(indices)?);
     well_formed(slot.len as usize == 3 + 2 * indices.len(), "an index for each dimension")?;
     Ok(Box::new(move |frame| frame.view(slot)?.address(&frame.indices(&indices)?, size)))
 }
@@ -138,7 +139,7 @@ fn store_matrix(d: &mut Decoder, op: &Operation) -> Result<()> {
 fn compute(d: &mut Decoder, op: &Operation) -> Result<()> {
     let [a, b, c] = [0, 1, 2].map(|index| operand(d, d.operand_value(op, index)?));
     let result = result(d, op)?;
-    multiply_accumulate(d, [a?, b?, c?], result, false)
+    multiply_accumulate(d, [a?, b?, c?], result, false, None)
 }
 
 fn constant_matrix(d: &mut Decoder, op: &Operation) -> Result<()> {

@@ -1,5 +1,6 @@
 //! The `gpu` dialect and those that it lowers to. Host operations finish at once, so tokens carry nothing.
 
+pub mod barriers;
 pub mod fragment;
 pub mod group;
 mod host;
@@ -12,6 +13,9 @@ pub mod nvgpu;
 pub mod nvvm;
 mod nvvm_matrices;
 pub mod product;
+mod ptx;
+mod tensor_map;
+pub mod tma;
 pub mod vendors;
 mod warp;
 

@@ -24,11 +24,16 @@ impl Needs {
         let is_of_warp = ["mma", "ldmatrix", "stmatrix", "async"].iter().any(|part| name.contains(part));
         match (dialect, name) {
             ("gpu", "lane_id") | ("nvvm", "read.ptx.sreg.laneid") => Needs::Warp,
+            ("nvgpu" | "nvvm", _)
+                if name.contains("mbarrier") || name.contains("bulk") || name.starts_with("tma.async") =>
+            {
+                Needs::Launch
+            }
             ("gpu" | "nvgpu" | "nvvm", _) if is_of_warp => Needs::Warp,
             ("gpu" | "rocdl", "barrier") | ("nvvm", "barrier" | "barrier0") => Needs::Block,
             (_, "call") if vendors::callee(op).is_some_and(vendors::is_thread_function) => Needs::Launch,
             ("nvvm", "rcp.approx.ftz.f") => Needs::Nothing,
-            ("nvvm" | "rocdl", _) | (_, "warp_execute_on_lane_0") => Needs::Launch,
+            ("nvvm" | "rocdl", _) | (_, "warp_execute_on_lane_0" | "inline_asm") => Needs::Launch,
             ("gpu", "shuffle" | "rotate" | "all_reduce" | "num_subgroups" | "dynamic_shared_memory") => Needs::Launch,
             ("gpu", _) if name.ends_with("_id") || name.contains("_dim") || name.starts_with("subgroup_") => {
                 Needs::Launch

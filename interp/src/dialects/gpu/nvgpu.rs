@@ -5,7 +5,7 @@ use referee_ir::{Operation, ValueId};
 
 use super::fragment::{Arrangement, Fragment};
 use super::mma::{self, Locate, OPEN_SUM, WHOLE_WARP};
-use super::product::{Element, Operand, multiply_accumulate};
+use super::product::{Element, Operand, Sparsity, multiply_accumulate};
 use super::tokens;
 use crate::decode::Decoder;
 use crate::exec::{Member, Slot, WARP_SIZE};
@@ -21,6 +21,7 @@ pub const RECIPROCAL: &str = "The result may be off by one unit in the last plac
 #[rustfmt::skip]
 pub static OPS: &[OpDef] = &[
     op("nvgpu.mma.sync", "Gives A * B + C, each lane holding the elements that PTX assigns it. Integers are signed, and wrap.", mma_sync).undefined(WHOLE_WARP).latitude(OPEN_SUM),
+    op("nvgpu.mma.sp.sync", "As `nvgpu.mma.sync`, with two of each four elements of A given, and their places in the metadata.", mma_sync).undefined("Unless all 32 lanes reach it, and the two places of each pair differ.").latitude(OPEN_SUM),
     op("nvgpu.ldmatrix", "Reads tiles of 8 rows of 16 bytes; lane `8t + r` points to row `r` of tile `t`.", ldmatrix).undefined(BAD_ROWS),
     op("nvgpu.device_async_copy", "Starts a copy, padded with zeros. Until it is waited for, the target is uninitialised.", async_copy).undefined("If it leaves an allocation, is not aligned to its size, or reads more than it writes."),
     op("nvgpu.device_async_create_group", "Makes a group of the thread's copies that are in none yet.", commit_copies),
@@ -36,18 +37,19 @@ pub fn multiply(
     registers: [&[ValueId]; 3],
     elements: [Element; 3],
     saturates: bool,
+    sparsity: Option<Sparsity>,
 ) -> Result<()> {
     let operand = |d: &Decoder, values, element: Element, shape, how| -> Result<Operand> {
         Ok(Operand { fragment: Fragment::new(d, values, shape, element.width(), how)?, element })
     };
     let operands = [
-        operand(d, registers[0], elements[0], [m, k], Arrangement::A)?,
+        operand(d, registers[0], elements[0], [m, if sparsity.is_some() { k / 2 } else { k }], Arrangement::A)?,
         operand(d, registers[1], elements[1], [k, n], Arrangement::B)?,
         operand(d, registers[2], elements[2], [m, n], Arrangement::C)?,
     ];
     d.result(op, 0)?;
     let result = operand(d, &op.results, held_element(d, op.results[0])?, [m, n], Arrangement::C)?;
-    multiply_accumulate(d, operands, result, saturates)
+    multiply_accumulate(d, operands, result, saturates, sparsity)
 }
 
 /// The element of a register that holds its numbers as what they are.
@@ -61,10 +63,12 @@ pub fn held_element(d: &Decoder, value: ValueId) -> Result<Element> {
 
 fn mma_sync(d: &mut Decoder, op: &Operation) -> Result<()> {
     let shape = op.integers("mmaShape").and_then(|shape| <[i64; 3]>::try_from(shape).ok()).or_malformed("a shape")?;
-    let [a, b, c] = op.operands[..] else { return Err(Fault::malformed("expected three operands")) };
+    let [a, b, c, ref places @ ..] = op.operands[..] else { return Err(Fault::malformed("expected three operands")) };
     let factor = |value| if op.flag("tf32Enabled") { Ok(Element::Tf32) } else { held_element(d, value) };
     let elements = [factor(a)?, factor(b)?, held_element(d, c)?];
-    multiply(d, op, shape.map(|size| size as usize), [&[a], &[b], &[c]], elements, false)
+    let selector = op.integer("sparsitySelector").unwrap_or(0) as usize;
+    let sparsity = d.slots(places)?.pop().map(|places| Sparsity { places, selector });
+    multiply(d, op, shape.map(|size| size as usize), [&[a], &[b], &[c]], elements, false, sparsity)
 }
 
 /// The registers of `ldmatrix` and `stmatrix`: for each lane, one of 32 bits per tile.

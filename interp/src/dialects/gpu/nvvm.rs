@@ -6,11 +6,13 @@ use super::group::{exchange, reduce};
 use super::ids::{Id, register};
 use super::mma::{BAD_TILE, OPEN_SUM, WHOLE_WARP, pointer};
 use super::nvgpu::{self, BAD_ROWS, RECIPROCAL};
-use super::{PART_OF_BLOCK, barrier, nvvm_matrices as matrices};
+use super::{PART_OF_BLOCK, barrier, barriers, nvvm_matrices as matrices, ptx};
 use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
+use crate::dialects::pointer_access::fence;
 use crate::exec::{Member, Scope, Slot, WARP_SIZE};
 use crate::fault::{OrMalformed, well_formed};
+use crate::memory::Ordering;
 use crate::scalar::{FloatOp, Freedom, IntOp};
 use crate::table::{OpDef, hint, op};
 use crate::{Fault, Result, Word};
@@ -50,7 +52,7 @@ pub static OPS: &[OpDef] = &[
     op("nvvm.read.ptx.sreg.laneid", "Gives the thread's place in its warp.", |d, op| register(d, op, Id::Lane, 0)),
     op("nvvm.read.ptx.sreg.warpsize", "Gives a warp's size in lanes.", |d, op| register(d, op, Id::SubgroupSize, 0)),
     op("nvvm.barrier0", "Waits for all threads of the block, and orders their memory accesses.", barrier).undefined(PART_OF_BLOCK),
-    op("nvvm.barrier", "As `nvvm.barrier0`, if it has no count of threads and no reduction.", plain_barrier).undefined(PART_OF_BLOCK),
+    op("nvvm.barrier", "Waits at a numbered barrier for this many threads, or for the whole block.", numbered_barrier).undefined(PART_OF_BLOCK),
     op("nvvm.bar.warp.sync", "Waits for the active lanes of the warp, and orders their memory accesses.", |d, _| d.collective(Scope::ActiveLanes, |_, _| Ok(()))),
     op("nvvm.shfl.sync", "Gives another lane's value, or the lane's own if the other lies beyond the clamp.", shuffle).poison("For a lane that is not in its own mask, or whose source is not active or not in the mask."),
     op("nvvm.redux.sync", "Combines a value of each lane in the mask.", redux).poison(OUTSIDE_MASK),
@@ -66,14 +68,31 @@ pub static OPS: &[OpDef] = &[
     op("nvvm.cp.async.shared.global", "Starts a copy, padded with zeros. Until it is waited for, the target is uninitialised.", async_copy).undefined("If it leaves an allocation, is not aligned to its size, or reads more than it writes."),
     op("nvvm.cp.async.commit.group", "Makes a group of the thread's copies that are in none yet.", nvgpu::commit_copies),
     op("nvvm.cp.async.wait.group", "Finishes the thread's groups of copies, but for the newest `n`.", |d, op| nvgpu::await_copies(d, op, "n")),
+    op("nvvm.elect.sync", "Gives true to one of the lanes in the mask; here, the first.", elect).poison(OUTSIDE_MASK),
+    op("nvvm.memory.barrier", "Makes the relaxed atomic operations around it acquire and release.", |d, _| fence(d, Ordering::BOTH)),
+    op("llvm.inline_asm", "Runs the PTX that lowerings write for barriers, copies, `stmatrix` and `mma.sp`.", ptx::inline_assembly),
+    hint("nvvm.nanosleep", "Lets some time pass."),
+    hint("nvvm.setmaxregister", "Changes how many registers the warp has."),
     hint("nvvm.prefetch", "Names memory that will be accessed soon."),
 ];
 
-fn plain_barrier(d: &mut Decoder, op: &Operation) -> Result<()> {
-    if op.operands.len() > 1 || !op.results.is_empty() {
-        return Err(Fault::unsupported("a barrier for part of a block, or with a reduction"));
+fn numbered_barrier(d: &mut Decoder, op: &Operation) -> Result<()> {
+    match op.operand_groups().unwrap_or_default()[..] {
+        _ if !op.results.is_empty() => Err(Fault::unsupported("a barrier with a reduction")),
+        [id, threads, ..] if !op.operands.is_empty() => {
+            barriers::numbered(d, d.word_slots(id)?.pop(), d.word_slots(threads)?.pop(), true)
+        }
+        _ => barrier(d, op),
     }
-    barrier(d, op)
+}
+
+fn elect(d: &mut Decoder, op: &Operation) -> Result<()> {
+    let mask = d.word_slots(&op.operands)?.pop().map_or_else(|| d.index_constant(u32::MAX.into()), Ok)?;
+    let out = d.result(op, 0)?;
+    masked(d, op, [mask, out], move |_, team| {
+        team.iter_mut().enumerate().for_each(|(at, member)| member.frame.set_word(out, Word::new((at == 0).into())));
+        Ok(())
+    })
 }
 
 fn is_in(mask: u64, lane: usize) -> bool {

@@ -13,7 +13,11 @@ use crate::{Fault, Result};
 
 /// The PTX type in the attribute `name`, if there is one.
 fn element(op: &Operation, name: &str) -> Option<Result<Element>> {
-    Some(Ok(match op.keywords(name).next()? {
+    op.keywords(name).next().map(ptx_element)
+}
+
+pub fn ptx_element(name: &str) -> Result<Element> {
+    Ok(match name {
         "f16" => Element::Float(Format::F16),
         "bf16" => Element::Float(Format::BF16),
         "f32" => Element::Float(Format::F32),
@@ -24,8 +28,8 @@ fn element(op: &Operation, name: &str) -> Option<Result<Element>> {
         "s8" => Element::Signed(8),
         "u8" => Element::Unsigned(8),
         "s32" => Element::Signed(32),
-        other => return Some(Err(Fault::unsupported(format_args!("a matrix of PTX's type `{other}`")))),
-    }))
+        other => return Err(Fault::unsupported(format_args!("a matrix of PTX's type `{other}`"))),
+    })
 }
 
 fn is_by_columns(op: &Operation, name: &str) -> bool {
@@ -46,7 +50,7 @@ pub fn mma_sync<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
     let factor = |name, values| element(op, name).unwrap_or_else(|| held(values));
     let elements = [factor("multiplicandAPtxType", a)?, factor("multiplicandBPtxType", b)?, held(c)?];
     let saturates = op.keywords("intOverflowBehavior").any(|word| word == "satfinite");
-    nvgpu::multiply(d, op, shape, registers, elements, saturates)
+    nvgpu::multiply(d, op, shape, registers, elements, saturates, None)
 }
 
 fn rows(d: &Decoder, op: &Operation, registers: &[ValueId]) -> Result<Rows> {
@@ -118,5 +122,5 @@ pub fn wmma(d: &mut Decoder, op: &Operation) -> Result<()> {
         wmma_operand(d, op, &op.operands[factors..], c_shape, "eltypeB")?,
     ];
     let result = wmma_operand(d, op, &op.results, c_shape, "eltypeB")?;
-    multiply_accumulate(d, operands, result, false)
+    multiply_accumulate(d, operands, result, false, None)
 }

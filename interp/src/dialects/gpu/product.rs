@@ -5,9 +5,10 @@ use referee_ir::{Type, TypeKind};
 
 use super::fragment::Fragment;
 use crate::decode::Decoder;
+use crate::exec::{Member, Slot};
 use crate::fault::well_formed;
 use crate::scalar::{FloatOp, Freedom, Kernel, Latitude};
-use crate::{Fault, Result, Word};
+use crate::{Fault, Result, Undefined, Word};
 
 /// The low bits of an f32 that tf32 lacks.
 const BELOW_TF32: u64 = (1 << 13) - 1;
@@ -66,6 +67,43 @@ pub struct Operand {
     pub element: Element,
 }
 
+/// Says which two of each four elements in a row of A are given.
+#[derive(Clone, Copy)]
+pub struct Sparsity {
+    /// 32 bits in each lane: two for each of 16 elements.
+    pub places: Slot,
+    /// Which lanes of each four count, if not all are needed.
+    pub selector: usize,
+}
+
+impl Sparsity {
+    /// How many lanes of each four have places for a 16-row `a`.
+    fn lanes(self, a: &Fragment) -> Option<usize> {
+        let lanes = a.columns / 8;
+        let is_known = a.rows == 16 && matches!((a.width, a.columns), (16, 8 | 16) | (8, 16 | 32));
+        (is_known && self.selector < 4 / lanes && matches!(self.places.len, 1 | 2)).then_some(lanes)
+    }
+
+    /// For each given element in `row` of `a`, its column in the whole matrix.
+    fn columns(self, a: &Fragment, warp: &[Member], row: usize) -> Result<Vec<usize>> {
+        let first_lane = row % 8 * 4 + self.selector * (a.columns / 8);
+        let place = |at: usize| {
+            // For halves, a lane has places in both of its rows. For bytes, the rows have lanes of their own.
+            let (lane, field) =
+                if a.width == 16 { (at / 8, row / 8 * 8 + at % 8) } else { (at / 16 * 2 + row / 8, at % 16) };
+            let words = &warp[first_lane + lane].frame[self.places];
+            let per_word = 16 / words.len();
+            let bits = words[field / per_word].require("the metadata")?;
+            Ok(at / 2 * 4 + (bits >> (2 * (field % per_word)) & 3) as usize)
+        };
+        let columns = (0..a.columns).map(place).collect::<Result<Vec<_>>>()?;
+        match columns.chunks(2).all(|pair| pair[0] != pair[1]) {
+            true => Ok(columns),
+            false => Err(Undefined::Rule("the metadata puts two elements in one place").into()),
+        }
+    }
+}
+
 struct Product {
     /// A, B and C.
     operands: [Operand; 3],
@@ -92,7 +130,7 @@ impl Product {
 
     /// Integers are summed exactly, then wrapped or clamped. Floats are summed as doubles, then rounded once.
     fn compute(&self, latitude: &mut Latitude, matrices: [Vec<Word>; 3]) -> Result<Vec<Word>> {
-        let sizes @ [k, n] = [self.operands[1].fragment.rows, self.operands[1].fragment.columns];
+        let sizes @ [k, n] = [self.operands[0].fragment.columns, self.operands[1].fragment.columns];
         let mut result: Vec<Word> = match self.result.element {
             Element::Float(format) => {
                 let may_drop_bits = latitude.coin();
@@ -130,10 +168,22 @@ impl Product {
 }
 
 /// Emits `result = A * B + C` for a warp. An integer result that does not fit wraps, unless it `saturates`.
-pub fn multiply_accumulate(d: &mut Decoder, operands: [Operand; 3], result: Operand, saturates: bool) -> Result<()> {
+pub fn multiply_accumulate(
+    d: &mut Decoder,
+    operands: [Operand; 3],
+    result: Operand,
+    saturates: bool,
+    sparsity: Option<Sparsity>,
+) -> Result<()> {
     let shape = |operand: &Operand| [operand.fragment.rows, operand.fragment.columns];
     let [[m, k], [depth, n], sums] = operands.each_ref().map(shape);
-    well_formed(depth == k && sums == [m, n] && shape(&result) == sums, "matrices whose shapes fit")?;
+    if sparsity.is_some_and(|it| it.lanes(&operands[0].fragment).is_none()) {
+        return Err(Fault::unsupported("a sparse matrix of this shape or type"));
+    }
+    well_formed(
+        depth == k << usize::from(sparsity.is_some()) && sums == [m, n] && shape(&result) == sums,
+        "matrices whose shapes fit",
+    )?;
     let is_integer = result.element.is_integer();
     well_formed(operands.iter().all(|it| it.element.is_integer() == is_integer), "only integers or only floats")?;
     let open_step = match result.element {
@@ -147,6 +197,19 @@ pub fn multiply_accumulate(d: &mut Decoder, operands: [Operand; 3], result: Oper
     d.whole_warp(move |machine, warp| {
         machine.spend((m * n * k) as u64)?;
         let matrices = product.operands.each_ref().map(|operand| operand.fragment.gather(warp));
-        product.compute(&mut machine.latitude, matrices).map(|matrix| product.result.fragment.scatter(warp, &matrix))
+        let matrix = match sparsity {
+            None => product.compute(&mut machine.latitude, matrices)?,
+            Some(sparsity) => {
+                let ([a, b, c], mut matrix) = (matrices, Vec::new());
+                for (row, (factors, sums)) in a.chunks(k).zip(c.chunks(n)).enumerate() {
+                    let columns = sparsity.columns(&product.operands[0].fragment, warp, row)?;
+                    let lines = columns.into_iter().flat_map(|column| &b[column * n..][..n]).copied().collect();
+                    matrix.extend(product.compute(&mut machine.latitude, [factors.into(), lines, sums.into()])?);
+                }
+                matrix
+            }
+        };
+        product.result.fragment.scatter(warp, &matrix);
+        Ok(())
     })
 }

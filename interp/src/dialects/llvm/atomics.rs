@@ -5,6 +5,7 @@ use referee_ir::Operation;
 use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::fault::OrMalformed;
+use crate::memory::Ordering;
 use crate::scalar::{FloatOp, IntFn, IntOp, Kernel};
 use crate::word::mask;
 use crate::{Fault, Result, ScalarType, Word};
@@ -41,10 +42,10 @@ pub fn read_modify_write(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, value, ty) = (d.word_operand(op, 0)?, d.operand(op, 1)?, d.operand_type(op, 1)?);
     let (kernel, layout) =
         (update(d, op.integer("bin_op").or_malformed("an operation")?, d.scalar_type(ty)?)?, d.layout(ty)?);
-    let (old, new) = (d.result(op, 0)?.part(0, layout.words)?, d.temporary(layout.words)?);
+    let (old, new, ordering) = (d.result(op, 0)?.part(0, layout.words)?, d.temporary(layout.words)?, Ordering::of(op));
     d.emit(move |machine, frame| {
         let address = frame.word(pointer).require("the address")?;
-        machine.memory.atomically(|memory| {
+        machine.memory.atomically(ordering, |memory| {
             memory.load(address, &layout, &mut frame[old])?;
             let (inputs, out) = frame.split(new);
             kernel.apply(&mut machine.latitude, [&inputs[old], &inputs[value], &[]], out)?;
@@ -55,12 +56,12 @@ pub fn read_modify_write(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 pub fn compare_exchange(d: &mut Decoder, op: &Operation) -> Result<()> {
     let ([pointer, expected, new], ty) = (d.operands(op)?, d.operand_type(op, 1)?);
-    let (layout, out) = (d.layout(ty)?, d.result(op, 0)?);
+    let (layout, out, ordering) = (d.layout(ty)?, d.result(op, 0)?, Ordering::of(op));
     let equal = Kernel::int(IntFn::new(IntOp::Compare(crate::scalar::IntPredicate::Eq), d.scalar_type(ty)?.width()));
     let (old, succeeded) = (out.part(0, layout.words)?, out.part(layout.words, 1)?);
     d.emit(move |machine, frame| {
         let (address, mut same) = (frame.word(pointer).require("the address")?, [Word::ZERO]);
-        machine.memory.atomically(|memory| {
+        machine.memory.atomically(ordering, |memory| {
             memory.load(address, &layout, &mut frame[old])?;
             equal.apply(&mut machine.latitude, [&frame[old], &frame[expected], &[]], &mut same)?;
             frame.set_word(succeeded, same[0]);

@@ -6,10 +6,11 @@ use referee_ir::{Operation, Type};
 use super::atomics;
 use crate::decode::Decoder;
 use crate::dialects::func;
-use crate::dialects::pointer_access::Access;
+use crate::dialects::pointer_access::{Access, fence};
 use crate::dialects::scalar_ops::same_words;
 use crate::exec::{Address, Instr, Promises, Slot};
 use crate::fault::{OrMalformed, well_formed};
+use crate::memory::Ordering;
 use crate::scalar::{IntFlags, IntFn, IntOp, Kernel};
 use crate::table::{OpDef, declaration, hint, op};
 use crate::{Fault, Layout, LayoutKind, Memory, Result, Storage, Undefined, Word};
@@ -28,7 +29,7 @@ pub static OPS: &[OpDef] = &[
     op("llvm.store", "Writes a value to memory.", store).undefined(BAD_ACCESS),
     op("llvm.atomicrmw", "Combines a value into memory in one step, and gives the old value.", atomics::read_modify_write).undefined(BAD_ACCESS),
     op("llvm.cmpxchg", "Replaces a value in memory if it is the expected one; gives the old value and whether it was.", atomics::compare_exchange).undefined(BAD_ACCESS),
-    hint("llvm.fence", "Orders memory accesses, which run in order anyway."),
+    op("llvm.fence", "Makes the relaxed atomic operations around it acquire or release.", |d, op| fence(d, Ordering::of(op))),
     op("llvm.intr.memcpy", "Copies bytes.", |d, op| copy(d, op, false)).undefined("If the ranges overlap without being the same, or leave their allocations."),
     op("llvm.intr.memcpy.inline", "Copies a fixed number of bytes.", |d, op| copy(d, op, false)).undefined("As `llvm.intr.memcpy`."),
     op("llvm.intr.memmove", "Copies bytes between ranges that may overlap.", |d, op| copy(d, op, true)).undefined(BAD_ACCESS),
@@ -136,14 +137,14 @@ fn element_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 fn load(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, layout, out) = (d.word_operand(op, 0)?, d.layout(d.result_type(op, 0)?)?, d.result(op, 0)?);
-    let (align, is_atomic) = (alignment(op, layout.access_align()), op.flag("ordering"));
-    Access { pointer, layout, align, is_atomic }.load(d, out)
+    let (align, ordering) = (alignment(op, layout.access_align()), op.flag("ordering").then(|| Ordering::of(op)));
+    Access { pointer, layout, align, ordering }.load(d, out)
 }
 
 fn store(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (value, pointer, layout) = (d.operand(op, 0)?, d.word_operand(op, 1)?, d.layout(d.operand_type(op, 0)?)?);
-    let (align, is_atomic) = (alignment(op, layout.access_align()), op.flag("ordering"));
-    Access { pointer, layout, align, is_atomic }.store(d, value)
+    let (align, ordering) = (alignment(op, layout.access_align()), op.flag("ordering").then(|| Ordering::of(op)));
+    Access { pointer, layout, align, ordering }.store(d, value)
 }
 
 /// The number of bytes: the attribute `len`, or else operand 2.

@@ -6,6 +6,7 @@ use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::exec::{Element, Frame, Instr, Slot};
 use crate::fault::{OrMalformed, well_formed};
+use crate::memory::Ordering;
 use crate::memory::check_alignment;
 use crate::scalar::Freedom;
 use crate::{Layout, Memory, Result, Shape, View, for_each_index};
@@ -120,9 +121,9 @@ fn read_modify_write<'p>(
         || Access::new(d, d.operand_value(op, memref)?, d.trailing_indices(op, memref + 1)?, d.result_value(op, 0)?);
     let (read, write, old) = (access()?, access()?, d.result(op, 0)?);
     let new = d.temporary(old.len as usize)?;
-    d.emit(move |machine, frame| machine.memory.atomically(|memory| read.load(memory, frame, old)))?;
+    d.emit(move |machine, frame| machine.memory.atomically(Ordering::RELAXED, |memory| read.load(memory, frame, old)))?;
     update(d, old, new)?;
-    d.emit(move |machine, frame| machine.memory.atomically(|memory| write.store(memory, frame, new)))
+    d.emit(move |machine, frame| machine.memory.atomically(Ordering::RELAXED, |memory| write.store(memory, frame, new)))
 }
 
 pub fn atomic(d: &mut Decoder, op: &Operation) -> Result<()> {

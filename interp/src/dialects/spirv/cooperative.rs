@@ -64,7 +64,7 @@ fn multiply(d: &mut Decoder, op: &Operation) -> Result<()> {
     let [a, b, c] = [(0, "ASigned"), (1, "BSigned"), (2, "CSigned")]
         .map(|(index, flag)| operand(d, d.operand_value(op, index)?, has(flag)));
     let result = d.result(op, 0).and_then(|_| operand(d, op.results[0], has("ResultSigned")))?;
-    multiply_accumulate(d, [a?, b?, c?], result, has("AccSat"))
+    multiply_accumulate(d, [a?, b?, c?], result, has("AccSat"), None)
 }
 
 fn length(d: &mut Decoder, op: &Operation) -> Result<()> {

@@ -6,12 +6,12 @@ use referee_ir::{Operation, Type, ValueId};
 use super::lanes::{operand_width, result_scalar};
 use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
-use crate::dialects::pointer_access::Access;
+use crate::dialects::pointer_access::{Access, fence};
 use crate::exec::Slot;
 use crate::fault::{OrMalformed, well_formed};
-use crate::memory::same_zone;
+use crate::memory::{Ordering, same_zone};
 use crate::scalar::{FloatOp, IntOp, Kernel};
-use crate::table::{OpDef, hint, op};
+use crate::table::{OpDef, op};
 use crate::{Fault, Layout, LayoutKind, Result, ScalarType, Storage, Word};
 
 pub const BAD_ACCESS: &str = "If the pointer is poison, or the bytes are not all within a live allocation.";
@@ -28,7 +28,7 @@ pub static OPS: &[OpDef] = &[
     op("spirv.Load", "Reads a value from memory.", load).undefined(BAD_ACCESS),
     op("spirv.Store", "Writes a value to memory.", store).undefined(BAD_ACCESS),
     op("spirv.CopyMemory", "Copies what the second pointer points to, to the first.", copy).undefined(BAD_ACCESS),
-    hint("spirv.MemoryBarrier", "Orders an invocation's own accesses, which run in order anyway."),
+    op("spirv.MemoryBarrier", "Makes the relaxed atomic operations around it acquire or release.", |d, op| fence(d, Ordering::of(op))),
     op("spirv.AtomicAnd", "Clears bits in memory in one step, and gives the old value.", |d, op| atomic(d, op, Combiner::Int(IntOp::And))).undefined(BAD_ACCESS),
     op("spirv.AtomicOr", "Sets bits in memory in one step, and gives the old value.", |d, op| atomic(d, op, Combiner::Int(IntOp::Or))).undefined(BAD_ACCESS),
     op("spirv.AtomicXor", "Flips bits in memory in one step, and gives the old value.", |d, op| atomic(d, op, Combiner::Int(IntOp::Xor))).undefined(BAD_ACCESS),
@@ -129,12 +129,12 @@ fn alignment(op: &Operation) -> u32 {
 fn load(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, layout, align) = (d.word_operand(op, 0)?, d.layout(d.result_type(op, 0)?)?, alignment(op));
     let out = d.result(op, 0)?;
-    Access { pointer, layout, align: align.into(), is_atomic: false }.load(d, out)
+    Access { pointer, layout, align: align.into(), ordering: None }.load(d, out)
 }
 
 fn store(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (pointer, value, layout) = (d.word_operand(op, 0)?, d.operand(op, 1)?, d.layout(d.operand_type(op, 1)?)?);
-    Access { pointer, layout, align: alignment(op).into(), is_atomic: false }.store(d, value)
+    Access { pointer, layout, align: alignment(op).into(), ordering: None }.store(d, value)
 }
 
 fn copy(d: &mut Decoder, op: &Operation) -> Result<()> {
@@ -149,9 +149,10 @@ fn copy(d: &mut Decoder, op: &Operation) -> Result<()> {
 /// Replaces the word in memory with what `update` makes of it and the `operands`.
 fn update_memory(d: &mut Decoder, op: &Operation, update: Kernel, operands: [Slot; 2]) -> Result<()> {
     let (pointer, width, out) = (d.word_operand(op, 0)?, result_scalar(d, op)?.width(), d.result(op, 0)?.part(0, 1)?);
+    let ordering = Ordering::of(op);
     d.emit(move |machine, frame| {
         let (address, mut new) = (frame.word(pointer).require("the address")?, [Word::ZERO]);
-        machine.memory.atomically(|memory| {
+        machine.memory.atomically(ordering, |memory| {
             frame.set_word(out, memory.load_word(address, width)?);
             update.apply(&mut machine.latitude, [&frame[out], &frame[operands[0]], &frame[operands[1]]], &mut new)?;
             memory.store_word(address, width, new[0])
