@@ -130,7 +130,7 @@ impl Crossing {
             match carrier.form {
                 Form::Plain => words.extend_from_slice(&datum.words),
                 Form::Tensor => {
-                    tensors.push(Arc::new(Tensor { shape: datum.shape.clone(), words: datum.words.to_vec() }))
+                    tensors.push(Arc::new(Tensor { shape: datum.shape.clone(), words: datum.words[..].into() }))
                 }
                 Form::Descriptor => words.extend(view.insert(place(port, datum, memory)?).words()),
                 Form::Unranked => words.extend(view.insert(place(port, datum, memory)?).unranked_words(memory)?),
@@ -159,7 +159,7 @@ impl Crossing {
         memory: &mut Memory,
         mut each: impl FnMut(Result<Datum>, Option<View>),
     ) {
-        let mut words = values.iter().filter(|value| matches!(value, Value::Words(_))).flat_map(Value::words).copied();
+        let mut words = values.iter().filter(|value| matches!(value, Value::Words(_))).flat_map(Value::each_word);
         let mut tensors =
             values.iter().filter_map(|value| if let Value::Tensor(tensor) = value { Some(tensor) } else { None });
         for (original, carrier) in ports.zip(&self.carriers) {
@@ -178,7 +178,7 @@ impl Crossing {
                     each(
                         tensors
                             .next()
-                            .map(|tensor| Datum::new(tensor.shape.clone(), &tensor.words[..]))
+                            .map(|tensor| Datum::new(tensor.shape.clone(), tensor.words.to_vec()))
                             .ok_or_else(|| Fault::malformed("no tensor")),
                         None,
                     );
@@ -221,7 +221,7 @@ fn place(port: &Port, datum: &Datum, memory: &mut Memory) -> Result<View> {
 }
 
 pub(crate) fn contents(port: &Port, view: &View, memory: &mut Memory) -> Result<Datum> {
-    view.load_all(memory, &port.element).map(|tensor| Datum::new(tensor.shape, tensor.words))
+    view.load_words(memory, &port.element).map(|words| Datum::new(view.shape(), words))
 }
 
 /// The bytes that a pointer reaches or, if it reaches none, those of its address.

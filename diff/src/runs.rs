@@ -72,7 +72,8 @@ impl TracedStep {
             .filter(|(ty, _)| !is_address(ty))
             .map(|(ty, value)| (ty.clone(), value.as_ref().map(|value| value.words())))
             .unzip();
-        let is_defined = numbers.iter().all(|words| words.is_some_and(|words| words.iter().all(|it| it.is_defined())));
+        let is_defined =
+            numbers.iter().all(|words| words.as_ref().is_some_and(|words| words.iter().all(|it| it.is_defined())));
         TracedStep {
             site: site.clone(),
             operands: step.show_operands(),

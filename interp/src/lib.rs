@@ -15,7 +15,7 @@
 //! let double = program.symbols.child(None, "double").unwrap();
 //! let mut machine = Machine::new(&program, Limits::default(), Printer::new(std::io::sink()));
 //! let results = machine.call(double, &[Value::word(Word::new(200))]).unwrap();
-//! assert_eq!(results[0].words(), [Word::new(144)]);
+//! assert_eq!(*results[0].words(), [Word::new(144)]);
 //! ```
 
 mod constant;
@@ -26,6 +26,7 @@ mod fault;
 mod host;
 mod layout;
 mod memory;
+mod packed;
 mod program;
 mod runtime;
 pub mod scalar;
@@ -45,6 +46,7 @@ pub use fault::{Assumption, Cause, Fault, Limit, Result, Undefined};
 pub use host::{ExternalCall, Host, Printed, Printer};
 pub use layout::{Field, Layout, LayoutKind, ScalarType};
 pub use memory::{Allocation, Memory, Storage};
+pub use packed::Packed;
 pub use program::{Options, Program};
 pub use runtime::is_library_function;
 pub use show::{show_array, show_element};

@@ -1,10 +1,11 @@
 //! Values as they cross the interpreter's boundary.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::Word;
+use crate::{Packed, Word};
 
 pub type Words = SmallVec<[Word; 1]>;
 pub type Shape = SmallVec<[usize; 4]>;
@@ -17,11 +18,11 @@ pub enum Value {
     Tensor(Arc<Tensor>),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tensor {
     pub shape: Shape,
     /// The words of each element, in row-major order.
-    pub words: Vec<Word>,
+    pub words: Packed,
 }
 
 impl Value {
@@ -29,11 +30,36 @@ impl Value {
         Value::Words(smallvec![word])
     }
 
-    pub fn words(&self) -> &[Word] {
+    /// Those of a tensor are unpacked into a copy.
+    pub fn words(&self) -> Cow<'_, [Word]> {
         match self {
-            Value::Words(words) => words,
-            Value::Tensor(tensor) => &tensor.words,
+            Value::Words(words) => Cow::Borrowed(words),
+            Value::Tensor(tensor) => tensor.words.to_vec().into(),
         }
+    }
+
+    pub fn word_count(&self) -> usize {
+        match self {
+            Value::Words(words) => words.len(),
+            Value::Tensor(tensor) => tensor.words.len(),
+        }
+    }
+
+    fn word_at(&self, at: usize) -> Word {
+        match self {
+            Value::Words(words) => words[at],
+            Value::Tensor(tensor) => tensor.words.get(at),
+        }
+    }
+
+    pub fn each_word(&self) -> impl Iterator<Item = Word> {
+        (0..self.word_count()).map(|at| self.word_at(at))
+    }
+
+    /// The words of element `at`, if each has `size`.
+    pub(crate) fn element(&self, at: usize, size: usize) -> Option<Words> {
+        ((at + 1) * size <= self.word_count())
+            .then(|| (at * size..(at + 1) * size).map(|at| self.word_at(at)).collect())
     }
 }
 

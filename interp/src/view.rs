@@ -1,12 +1,17 @@
 //! A memref, unpacked from its descriptor.
 
+use std::ops::Range;
+
 use referee_ir::{MemRefType, StridedLayout};
 use smallvec::smallvec;
 
 use crate::fault::{check_equal, check_index, check_size};
 use crate::memory::{Run, same_zone};
+use crate::packed::CHUNK;
 use crate::value::defined_indices;
-use crate::{Indices, Layout, Limit, Memory, Result, Shape, Storage, Tensor, Undefined, Word, Words, for_each_index};
+use crate::{
+    Indices, Layout, Limit, Memory, Packed, Result, Shape, Storage, Tensor, Undefined, Word, Words, for_each_index,
+};
 
 /// The words of a memref are these fields in this order, as in its lowering to LLVM.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -172,34 +177,59 @@ impl View {
         self.strides.iter_mut().zip(&layout.strides).for_each(|(stride, fixed)| *stride = fixed.unwrap_or(*stride));
     }
 
+    /// How many words its elements have, if there is room for a copy.
+    fn word_count(&self, memory: &Memory, element: &Layout) -> Result<usize> {
+        let count = self.element_count().checked_mul(element.words as u64).ok_or(Limit::Memory(u64::MAX))?;
+        memory.require_room(count.saturating_mul(element.size.min(8))).map(|()| count as usize)
+    }
+
     /// Every element.
     pub fn load_all(&self, memory: &mut Memory, element: &Layout) -> Result<Tensor> {
-        let length = self.element_count().checked_mul(element.words as u64).ok_or(Limit::Memory(u64::MAX))?;
-        memory.require_room(length.saturating_mul(element.size.min(8)))?;
-        let mut tensor = Tensor { shape: self.shape(), words: vec![Word::ZERO; length as usize] };
-        let mut rest = &mut tensor.words[..];
-        self.for_each_row(|run| {
-            memory.load_run(run, element, rest.split_off_mut(..run.count * element.words).unwrap_or_default())
+        let mut words = Packed::filled(Word::ZERO, self.word_count(memory, element)?);
+        let mut chunk = Vec::new();
+        self.for_each_run(element, |run, range| {
+            chunk.resize(range.len(), Word::ZERO);
+            memory.load_run(run, element, &mut chunk).map(|()| words.write(range.start, 1, &chunk))
         })?;
-        Ok(tensor)
+        Ok(Tensor { shape: self.shape(), words })
+    }
+
+    /// The words of every element, in row-major order.
+    pub fn load_words(&self, memory: &mut Memory, element: &Layout) -> Result<Vec<Word>> {
+        let mut words = vec![Word::ZERO; self.word_count(memory, element)?];
+        self.for_each_run(element, |run, range| memory.load_run(run, element, &mut words[range])).map(|()| words)
     }
 
     /// Overwrites every element, in row-major order.
-    pub fn store_all(&self, memory: &mut Memory, element: &Layout, mut words: &[Word]) -> Result<()> {
-        self.for_each_row(|run| {
-            memory.store_run(run, element, words.split_off(..run.count * element.words).unwrap_or_default())
+    pub fn store_all(&self, memory: &mut Memory, element: &Layout, words: &[Word]) -> Result<()> {
+        self.for_each_run(element, |run, range| memory.store_run(run, element, words.get(range).unwrap_or_default()))
+    }
+
+    /// As [`Self::store_all`], from the words of a tensor.
+    pub fn store_tensor(&self, memory: &mut Memory, element: &Layout, words: &Packed) -> Result<()> {
+        let mut chunk = Vec::new();
+        self.for_each_run(element, |run, range| {
+            chunk.resize(range.len(), Word::ZERO);
+            words.read(range.start, 1, &mut chunk);
+            memory.store_run(run, element, &chunk)
         })
     }
 
-    fn for_each_row(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
-        let (mut shape, step) = (self.shape(), self.strides.last().copied().unwrap_or(0));
-        let count = shape.pop().unwrap_or(1);
-        if count == 0 {
-            return Ok(());
-        }
+    /// Visits its elements in short runs, each with where its words stand in row-major order.
+    fn for_each_run(&self, element: &Layout, mut visit: impl FnMut(Run, Range<usize>) -> Result<()>) -> Result<()> {
+        let (mut shape, mut done) = (self.shape(), 0);
+        let (length, step) = match self.is_contiguous() {
+            true => (shape.drain(..).fold(1, usize::saturating_mul), 1),
+            false => (shape.pop().unwrap_or(1), self.strides.last().copied().unwrap_or(0)),
+        };
         for_each_index(&shape, |index| {
             let steps = index.iter().zip(&self.strides).map(|(at, &stride)| at.wrapping_mul(stride));
-            visit(Run { aligned: self.aligned, first: steps.fold(self.offset, i64::wrapping_add), step, count })
+            let row = steps.fold(self.offset, i64::wrapping_add);
+            (0..length).step_by(CHUNK).try_for_each(|start| {
+                let (first, count) = (row.wrapping_add(step.wrapping_mul(start as i64)), CHUNK.min(length - start));
+                done += count * element.words;
+                visit(Run { aligned: self.aligned, first, step, count }, done - count * element.words..done)
+            })
         })
     }
 

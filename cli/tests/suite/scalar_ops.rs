@@ -256,7 +256,7 @@ fn agree_with_jit(probes: Vec<Probe>) -> Result<(), Failed> {
             machine.reset(Limits::default(), 0);
             match machine.call(symbol, &row.iter().zip(&probe.operands).map(value).collect::<Vec<_>>()) {
                 Ok(results) if results[0].words().iter().all(|word| word.is_defined()) => {
-                    rows.push((row, Word::join(results[0].words())))
+                    rows.push((row, Word::join(&results[0].words())))
                 }
                 Err(fault) if !fault.is_programs_own() => return Err(format!("{}: {fault}", probe.body).into()),
                 _ => {}

@@ -1,6 +1,6 @@
 //! Applies a scalar kernel to scalars, vectors and tensors alike.
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
 use referee_ir::float::Format;
 use referee_ir::{Block, Operation, ValueId};
@@ -9,7 +9,7 @@ use super::Decoder;
 use crate::exec::{Instr, Place, Scalar, Slot};
 use crate::fault::{OrMalformed, check_same_shape, well_formed};
 use crate::scalar::{FloatFn, FloatOp, Freedom, IntFlags, IntFn, IntOp, Kernel};
-use crate::{Fault, Result, ScalarType, Tensor, Value, Word};
+use crate::{Fault, Packed, Result, ScalarType, Value, Word};
 
 /// A kernel that was emitted for `op`.
 pub(crate) struct Application {
@@ -130,20 +130,14 @@ impl<'p> Decoder<'p> {
                         .filter_map(|value| if let Value::Tensor(tensor) = value { Some(&tensor.shape) } else { None });
                     let shape = shapes.next().or_malformed("a tensor operand")?.clone();
                     shapes.try_for_each(|other| check_same_shape(&shape, other))?;
-                    let mut words = vec![Word::ZERO; machine.reserve(&shape, result_words)?];
-                    let lanes = |value: &Value| match value {
-                        Value::Tensor(tensor) => tensor.clone(),
-                        Value::Words(scalar) => {
-                            Arc::new(Tensor { shape: shape.clone(), words: scalar.repeat(words.len() / result_words) })
-                        }
-                    };
-                    let inputs: smallvec::SmallVec<[_; 3]> = values.iter().map(lanes).collect();
-                    kernel.apply(
-                        &mut machine.latitude,
-                        std::array::from_fn(|at| inputs.get(at).map_or(&[][..], |input| &input.words)),
-                        &mut words,
-                    )?;
-                    frame.set_tensor(out, Tensor { shape, words });
+                    let count = shape.iter().fold(1, |count: usize, &size| count.saturating_mul(size));
+                    let lanes = values.iter().map(|value| match value {
+                        Value::Tensor(tensor) => Cow::Borrowed(&tensor.words),
+                        Value::Words(scalar) => Cow::Owned(Packed::from(&scalar[..]).repeat(count)),
+                    });
+                    let lanes: smallvec::SmallVec<[_; 3]> = lanes.collect();
+                    let operands: smallvec::SmallVec<[_; 3]> = lanes.iter().map(|it| &**it).collect();
+                    frame.set_tensor(out, machine.map(&kernel, &operands, shape, result_words)?);
                     Ok(())
                 });
             }

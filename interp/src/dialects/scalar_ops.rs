@@ -5,13 +5,14 @@ use std::sync::Arc;
 use referee_ir::float::{Magnitude, Real, Rounding};
 use referee_ir::{Operation, ValueId};
 
+use crate::constant::packed_constant;
 use crate::decode::Decoder;
 use crate::exec::{Instr, Place};
 use crate::fault::{OrMalformed, well_formed};
 use crate::scalar::{
     Conversion, FloatFn, FloatOp, FloatPredicate, FloatToInt, Freedom, IntFlags, IntOp, IntPredicate, Kernel, MathFn,
 };
-use crate::{Layout, Result, ScalarType, Tensor, Word, constant_words};
+use crate::{Layout, Packed, Result, ScalarType, Tensor, Word};
 
 pub const WRAPS: &str = "With `nsw` or `nuw`, if the exact result does not fit as a signed or an unsigned number.";
 pub const INEXACT: &str = "With `exact`, if a remainder is left.";
@@ -48,15 +49,15 @@ pub fn math(d: &mut Decoder, op: &Operation, function: MathFn) -> Result<()> {
 /// The constant in the attribute `value`.
 pub fn constant(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (value, module) = (op.attribute("value").or_malformed("a value")?, d.program.module);
-    fill(d, op, |layout| constant_words(module, value, layout))
+    fill(d, op, |layout| packed_constant(module, value, layout))
 }
 
 /// A constant whose every word is `word`.
 pub fn uniform(d: &mut Decoder, op: &Operation, word: Word) -> Result<()> {
-    fill(d, op, |layout| Ok(vec![word.made_by(op.id); layout.words]))
+    fill(d, op, |layout| Ok(Packed::filled(word.made_by(op.id), layout.words)))
 }
 
-fn fill(d: &mut Decoder, op: &Operation, words: impl FnOnce(&Layout) -> Result<Vec<Word>>) -> Result<()> {
+fn fill(d: &mut Decoder, op: &Operation, words: impl FnOnce(&Layout) -> Result<Packed>) -> Result<()> {
     const LARGEST_CONSTANT: usize = 1 << 26;
     let ty = d.result_type(op, 0)?;
     let count = || ty.element_count().ok_or_else(|| crate::Fault::unsupported("a constant tensor of unknown shape"));
@@ -68,7 +69,7 @@ fn fill(d: &mut Decoder, op: &Operation, words: impl FnOnce(&Layout) -> Result<V
     crate::memory::require_address_space((layout.words * size_of::<Word>()) as u64)?;
     let words = words(&layout)?;
     if ty.as_tensor().is_none() {
-        let slot = d.constant(&words)?;
+        let slot = d.constant(&words.to_vec())?;
         return d.alias(op, 0, slot);
     }
     let tensor =
@@ -132,7 +133,9 @@ pub fn select(d: &mut Decoder, op: &Operation) -> Result<()> {
         let (condition, a, b) = (frame.word(condition), frame.tensor(a.tensor()?)?, frame.tensor(b.tensor()?)?);
         let mut chosen = if condition.bits == 1 { a } else { b };
         if !condition.is_defined() {
-            Arc::make_mut(&mut chosen).words.fill(if condition.is_poison() { condition } else { Word::UNDEFINED });
+            let words =
+                Packed::filled(if condition.is_poison() { condition } else { Word::UNDEFINED }, chosen.words.len());
+            chosen = Arc::new(Tensor { shape: chosen.shape.clone(), words });
         }
         frame.set_tensor(out.tensor()?, chosen);
         Ok(())

@@ -5,8 +5,9 @@ use referee_ir::{AttributeKind, Operation, SymbolId};
 
 use super::Machine;
 use super::launch::is_workgroup_global;
+use crate::constant::packed_constant;
 use crate::fault::OrMalformed;
-use crate::{Fault, Layout, Result, Storage, View, constant_words};
+use crate::{Fault, Layout, Result, Storage, View};
 
 /// What compiled code gives a global that asks for less.
 const LEAST_ALIGNMENT: u64 = 16;
@@ -46,14 +47,15 @@ impl Machine<'_> {
         let address =
             View::contiguous(0, &shape).allocate(&mut self.memory, &element, align, Storage::Static).and_then(|view| {
                 self.globals.insert(symbol, view.aligned);
-                self.initialise(symbol, view.aligned, &Layout::array(element, view.element_count() as usize)?)?;
+                self.initialise(symbol, &view, &element)?;
                 Ok(view.aligned)
             });
         (self.memory.at, self.memory.races) = (user, races);
         address
     }
 
-    fn initialise(&mut self, symbol: SymbolId, address: u64, layout: &Layout) -> Result<()> {
+    fn initialise(&mut self, symbol: SymbolId, view: &View, element: &Layout) -> Result<()> {
+        let (address, layout) = (view.aligned, &Layout::array(element.clone(), view.element_count() as usize)?);
         let global = self.program.symbols.get(symbol).op;
         self.reserve(&[], layout.words)?;
         if let Some(words) = crate::dialects::spirv::globals::initial_value(self.program, symbol, layout) {
@@ -64,14 +66,16 @@ impl Machine<'_> {
             || global.keywords("linkage").any(|linkage| linkage.starts_with("extern"));
         match global.attribute("initial_value").or(global.attribute("value")) {
             Some(value) if *value.kind() == AttributeKind::Unit => {}
-            Some(value) => self.memory.store(address, layout, &constant_words(self.program.module, value, layout)?)?,
+            Some(value) => {
+                view.store_tensor(&mut self.memory, element, &packed_constant(self.program.module, value, layout)?)?
+            }
             None if global.body().is_some() => {
                 let results = self.invoke(symbol, &[])?;
                 let value = results
                     .first()
-                    .filter(|value| value.words().len() == layout.words)
+                    .filter(|value| value.word_count() == layout.words)
                     .or_malformed("an initial value")?;
-                self.memory.store(address, layout, value.words())?;
+                self.memory.store(address, layout, &value.words())?;
             }
             None if is_workgroup_global(global) => {}
             None if is_external && !self.host.initialise(&mut self.memory, global, address, layout)? => {

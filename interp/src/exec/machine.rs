@@ -9,7 +9,10 @@ use rustc_hash::FxHashMap;
 use super::launch::Block;
 use super::{Frame, Launch, Thread, Work};
 use crate::scalar::Latitude;
-use crate::{Assumption, Fault, Host, Limit, Memory, Program, Result, Value, Word};
+use crate::{Assumption, Fault, Host, Limit, Memory, Program, Result, Value};
+
+/// What a word of a tensor is expected to take. Weighing finds what it does take.
+const USUAL_BYTES_PER_WORD: u64 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -150,7 +153,7 @@ impl<'p> Machine<'p> {
     /// Pays for a tensor of this shape, and returns how many words it has.
     pub(crate) fn reserve(&mut self, shape: &[usize], element_words: usize) -> Result<usize> {
         let words = shape.iter().fold(element_words, |words, &size| words.saturating_mul(size));
-        self.memory.require_room((words as u64).saturating_mul(size_of::<Word>() as u64))?;
+        self.memory.require_room((words as u64).saturating_mul(USUAL_BYTES_PER_WORD))?;
         self.unweighed_words = self.unweighed_words.saturating_add(words);
         self.spend(words as u64).map(|()| words)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::access::gather;
 use super::{Memory, Storage, index_of};
 use crate::view::element_address;
-use crate::{Layout, Result, Word};
+use crate::{Layout, Packed, Result, Word};
 
 /// `count` elements, `step` apart, from element number `first` after the address `aligned`.
 #[derive(Clone, Copy)]
@@ -23,31 +23,22 @@ impl Run {
 
     /// Its elements among the `words` of a tensor, which it must lie within.
     #[inline]
-    pub fn read(self, words: &[Word], element_words: usize, out: &mut [Word]) {
-        match (self.step, element_words) {
-            (0, 1) => out.fill(words[self.first as usize]),
-            (_, 1) if self.step != 1 || self.count == 1 => {
-                out.iter_mut().zip(self.numbers()).for_each(|(out, number)| *out = words[number as usize])
-            }
-            (1, _) => out.copy_from_slice(&words[self.first as usize * element_words..][..out.len()]),
-            _ => out.chunks_mut(element_words).zip(self.numbers()).for_each(|(out, number)| {
-                out.copy_from_slice(&words[number as usize * element_words..][..element_words])
-            }),
+    pub fn read(self, words: &Packed, element_words: usize, out: &mut [Word]) {
+        if element_words == 1 {
+            return words.read(self.first as usize, self.step as isize, out);
         }
+        let elements = out.chunks_mut(element_words.max(1)).zip(self.numbers());
+        elements.for_each(|(out, number)| words.read(number as usize * element_words, 1, out));
     }
 
     /// The reverse of [`Self::read`].
     #[inline]
-    pub fn write(self, words: &mut [Word], element_words: usize, new: &[Word]) {
-        match (self.step, element_words) {
-            (_, 1) if self.step != 1 || self.count == 1 => {
-                new.iter().zip(self.numbers()).for_each(|(&new, number)| words[number as usize] = new)
-            }
-            (1, _) => words[self.first as usize * element_words..][..new.len()].copy_from_slice(new),
-            _ => new.chunks(element_words).zip(self.numbers()).for_each(|(new, number)| {
-                words[number as usize * element_words..][..element_words].copy_from_slice(new)
-            }),
+    pub fn write(self, words: &mut Packed, element_words: usize, new: &[Word]) {
+        if element_words == 1 {
+            return words.write(self.first as usize, self.step as isize, new);
         }
+        let elements = new.chunks(element_words.max(1)).zip(self.numbers());
+        elements.for_each(|(new, number)| words.write(number as usize * element_words, 1, new));
     }
 }
 

@@ -51,11 +51,11 @@ impl Naming {
             ));
         }
         let view = match (self.by_pointer, self.rank, call.signature.inputs.get(index).and_then(Type::as_memref)) {
-            (.., Some(_)) => View::read(call.arguments[index].words(), &mut machine.memory)?,
+            (.., Some(_)) => View::read(&call.arguments[index].words(), &mut machine.memory)?,
             (true, Some(rank), _) => View::load(&mut machine.memory, call.bits(index)?, rank)?,
             (true, None, _) => unranked_at(machine, call.bits(index)?)?,
             (false, Some(_), _) => {
-                View::from_words(&call.arguments.iter().flat_map(Value::words).copied().collect::<Vec<_>>())?
+                View::from_words(&call.arguments.iter().flat_map(Value::each_word).collect::<Vec<_>>())?
             }
             (false, None, _) => View::read(&[call.word(2 * index)?, call.word(2 * index + 1)?], &mut machine.memory)?,
         };
@@ -134,7 +134,13 @@ fn print(machine: &mut Machine, call: &ExternalCall) -> Result<Word> {
     text(host, "]")?;
     if !naming.shape_only {
         text(host, " data = \n")?;
-        print_rows(host, &elements.words, if view.rank() == 0 { &[1] } else { &elements.shape }, 0, &naming.element)?;
+        print_rows(
+            host,
+            &elements.words.to_vec(),
+            if view.rank() == 0 { &[1] } else { &elements.shape },
+            0,
+            &naming.element,
+        )?;
     }
     text(host, "\n").map(|()| Word::ZERO)
 }
@@ -157,6 +163,7 @@ fn verify(machine: &mut Machine, call: &ExternalCall) -> Result<Word> {
         _ => a != b,
     };
     let words = Layout::of(&naming.element, 1)?.words;
-    let count = actual.words.chunks(words).zip(expected.words.chunks(words)).filter(differs).count();
-    Ok(Word::taint(actual.words.iter().chain(&expected.words).copied()).unwrap_or(Word::index(count as i64)))
+    let [actual, expected] = [actual, expected].map(|tensor| tensor.words.to_vec());
+    let count = actual.chunks(words).zip(expected.chunks(words)).filter(differs).count();
+    Ok(Word::taint(actual.iter().chain(&expected).copied()).unwrap_or(Word::index(count as i64)))
 }

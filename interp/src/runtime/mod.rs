@@ -39,9 +39,8 @@ impl ExternalCall<'_> {
     pub(crate) fn word(&self, index: usize) -> Result<Word> {
         self.arguments
             .iter()
-            .flat_map(Value::words)
+            .flat_map(Value::each_word)
             .nth(index)
-            .copied()
             .or_malformed("more arguments to the library function")
     }
 

@@ -6,8 +6,9 @@ use referee_ir::float::Format;
 use smallvec::SmallVec;
 
 use super::{Basic, FloatOp, IntFlags, IntOp, Kernel};
+use crate::packed::Narrow;
 use crate::word::mask;
-use crate::{Indices, Word};
+use crate::{Indices, Packed};
 
 /// A row of this many adjacent elements is worth more than a longer, scattered one.
 const ENOUGH_LANES: usize = 4;
@@ -20,9 +21,8 @@ pub(crate) enum Products {
     Int(u32),
 }
 
-/// An array, and the element of it that each point of the loops touches.
-pub(crate) struct Walk<'w> {
-    pub words: &'w [Word],
+/// The element of an array that each point of the loops touches.
+pub(crate) struct Walk {
     pub first: i64,
     pub strides: Indices,
 }
@@ -34,9 +34,9 @@ struct Loop {
     strides: [isize; 3],
 }
 
-struct Nest<T, F> {
-    factors: [Vec<T>; 2],
-    sums: Vec<T>,
+struct Nest<'a, T, F> {
+    factors: [&'a [T]; 2],
+    sums: &'a mut [T],
     row: Loop,
     add_product: F,
 }
@@ -47,7 +47,7 @@ impl Loop {
     }
 }
 
-impl<T: Copy, F: Fn(T, T, T) -> T> Nest<T, F> {
+impl<T: Copy, F: Fn(T, T, T) -> T> Nest<'_, T, F> {
     #[inline(always)]
     fn run_row(&mut self, [a, b, sum]: [usize; 3]) {
         let Nest { factors: [left, right], sums, row: Loop { size, strides }, add_product } = self;
@@ -90,13 +90,12 @@ fn advance(at: [usize; 3], strides: [isize; 3]) -> [usize; 3] {
     std::array::from_fn(|array| at[array].wrapping_add_signed(strides[array]))
 }
 
-fn accumulate<T: Copy>(
-    sizes: &[usize],
-    walks: [Walk; 3],
-    read: impl Fn(u64) -> T,
+/// `tidy` gives the bits that a finished sum has.
+fn accumulate<T: Narrow>(
+    (sizes, walks, factors, sums): (&[usize], [Walk; 3], [&Packed; 2], &mut Packed),
     add_product: impl Fn(T, T, T) -> T,
-    write: impl Fn(T) -> u64,
-) -> Vec<Word> {
+    tidy: impl Fn(T) -> T,
+) {
     let along =
         |(axis, &size): (usize, &usize)| Loop { size, strides: walks.each_ref().map(|it| it.strides[axis] as isize) };
     let mut loops: SmallVec<[Loop; 8]> = sizes.iter().enumerate().map(along).filter(|it| it.size != 1).collect();
@@ -106,10 +105,14 @@ fn accumulate<T: Copy>(
         (it.strides[2] != 0, it.is_adjacent() && it.size >= ENOUGH_LANES, if it.strides[2] != 0 { it.size } else { 0 })
     };
     let row = (0..loops.len()).max_by_key(merit).map_or(Loop { size: 1, strides: [0; 3] }, |axis| loops.remove(axis));
-    let [left, right, sums] = walks.each_ref().map(|walk| walk.words.iter().map(|word| read(word.bits)).collect());
-    let mut nest = Nest { factors: [left, right], sums, row, add_product };
-    nest.run(&loops, walks.map(|walk| walk.first as usize));
-    nest.sums.into_iter().map(|sum| Word::new(write(sum))).collect()
+    let ([left, right], len) = (factors.map(|factor| factor.bits().as_list(factor.len())), sums.len());
+    sums.change_bits(|bits| {
+        let mut sums = bits.into_list(len);
+        Nest { factors: [&left, &right], sums: &mut sums, row, add_product }
+            .run(&loops, walks.map(|it| it.first as usize));
+        sums.iter_mut().for_each(|sum| *sum = tidy(*sum));
+        T::numbers(sums)
+    })
 }
 
 impl Products {
@@ -130,32 +133,33 @@ impl Products {
         }
     }
 
-    /// The third array after the products of the first two are added to it; `None` unless all three are defined.
+    /// Adds the products of `factors` to `sums` if all three are defined, and says whether they are.
     ///
     /// The walks must stay in their arrays and reach every sum. Points that differ in a loop that moves through the
     /// sums must have different sums.
-    pub fn accumulate(self, sizes: &[usize], walks: [Walk; 3]) -> Option<Vec<Word>> {
-        if sizes.contains(&0) || walks.iter().flat_map(|walk| walk.words).any(|word| !word.is_defined()) {
-            return None;
+    pub fn accumulate(self, sizes: &[usize], walks: [Walk; 3], factors: [&Packed; 2], sums: &mut Packed) -> bool {
+        if sizes.contains(&0) || !factors.into_iter().chain([&*sums]).all(Packed::is_defined) {
+            return false;
         }
-        let nan = |format: Format| format.nan().unwrap_or(0) as u64;
-        Some(match self {
+        let (work, nan) = ((sizes, walks, factors, sums), |format: Format| format.nan().unwrap_or(0));
+        match self {
             Products::F32 => {
-                let write = |sum: f32| if sum.is_nan() { nan(Format::F32) } else { sum.to_bits().into() };
-                accumulate(sizes, walks, |bits| f32::from_bits(bits as u32), |sum, a, b| sum + a * b, write)
+                let (real, nan) = (f32::from_bits, nan(Format::F32) as u32);
+                let tidy = |sum| if real(sum).is_nan() { nan } else { sum };
+                accumulate(work, |sum, a, b| (real(sum) + real(a) * real(b)).to_bits(), tidy)
             }
             Products::F64 => {
-                let write = |sum: f64| if sum.is_nan() { nan(Format::F64) } else { sum.to_bits() };
-                accumulate(sizes, walks, f64::from_bits, |sum, a, b| sum + a * b, write)
+                let (real, nan) = (f64::from_bits, nan(Format::F64) as u64);
+                let tidy = |sum| if real(sum).is_nan() { nan } else { sum };
+                accumulate(work, |sum, a, b| (real(sum) + real(a) * real(b)).to_bits(), tidy)
             }
             Products::Int(width @ ..=32) => {
-                let add_product = |sum: u32, a: u32, b| sum.wrapping_add(a.wrapping_mul(b));
-                accumulate(sizes, walks, |bits| bits as u32, add_product, |sum| u64::from(sum) & mask(width))
+                accumulate(work, |sum: u32, a, b| sum.wrapping_add(a.wrapping_mul(b)), |sum| sum & mask(width) as u32)
             }
             Products::Int(width) => {
-                let add_product = |sum: u64, a: u64, b| sum.wrapping_add(a.wrapping_mul(b));
-                accumulate(sizes, walks, |bits| bits, add_product, |sum| sum & mask(width))
+                accumulate(work, |sum: u64, a, b| sum.wrapping_add(a.wrapping_mul(b)), |sum| sum & mask(width))
             }
-        })
+        }
+        true
     }
 }

@@ -30,8 +30,8 @@ fn float_op(name: &str) -> Option<FloatOp> {
 
 /// The bits of element `at`, if they are defined. Each element has `size` words.
 fn defined_bits(value: &Value, at: usize, size: usize) -> Option<u128> {
-    let words = value.words().get(at * size..(at + 1) * size)?;
-    words.iter().all(|word| word.is_defined()).then(|| Word::join(words))
+    let words = value.element(at, size)?;
+    words.iter().all(|word| word.is_defined()).then(|| Word::join(&words))
 }
 
 impl Step<'_> {
@@ -56,7 +56,9 @@ impl Step<'_> {
         let ty = self.program.module.type_of(id);
         let Some(value) = value else { return NOT_AT_HAND.into() };
         let is_accessed = !is_result && matches!(self.site.moment, Moment::Computed | Moment::Effect);
-        if let Some(memref) = self.show_memref(ty, value.words(), is_accessed) {
+        if let Value::Words(words) = value
+            && let Some(memref) = self.show_memref(ty, words, is_accessed)
+        {
             return memref;
         }
         if ty.as_dialect().is_some() && ty.to_string().ends_with("token") {
@@ -72,21 +74,21 @@ impl Step<'_> {
         let element = if ty.as_memref().is_some() { ty } else { ty.element() };
         let Ok(layout) = self.program.layout(element) else { return NOT_AT_HAND.into() };
         let show = |at: usize| {
-            let Some(words) = value.words().get(at * layout.words..(at + 1) * layout.words) else {
+            let Some(words) = value.element(at, layout.words) else {
                 return NOT_AT_HAND.into();
             };
             let note = is_result.then(|| self.rounding_note(element, value, at, shape.is_empty())).flatten();
-            show_naming_addresses(words, element, &layout, &|address| self.show_address(element, address))
+            show_naming_addresses(&words, element, &layout, &|address| self.show_address(element, address))
                 + &note.unwrap_or_default()
         };
-        let mut elements = value.words().chunks(layout.words.max(1));
+        let elements = (0..value.word_count() / layout.words.max(1)).map(|at| value.element(at, layout.words));
         let is_uniform =
-            elements.len() >= FEWEST_SUMMARISED && elements.next().is_some_and(|first| elements.all(|it| it == first));
+            elements.len() >= FEWEST_SUMMARISED && elements.clone().all(|it| it == value.element(0, layout.words));
         let mut text = if is_uniform { format!("all {}", show(0)) } else { show_array(&shape, MOST_ELEMENTS, &show) };
         if let Some((end, _)) = text.char_indices().nth(LONGEST_VALUE) {
             text.replace_range(end.., "...");
         }
-        let maker = value.words().iter().find_map(|word| word.poison_origin()).filter(|&op| op != self.site.op);
+        let maker = value.each_word().find_map(|word| word.poison_origin()).filter(|&op| op != self.site.op);
         maker.and_then(|op| self.show_op(op)).map_or(text.clone(), |maker| format!("{text} (from {maker})"))
     }
 
@@ -98,7 +100,7 @@ impl Step<'_> {
         let operand = |number: usize| {
             let ty = self.program.module.type_of(*self.site.operands.get(number)?).element();
             let width = ty.bit_width().filter(|width| (1..=64).contains(width))?;
-            let value = self.operands.get(number)?.as_ref().filter(|it| it.words().len() == result.words().len())?;
+            let value = self.operands.get(number)?.as_ref().filter(|it| it.word_count() == result.word_count())?;
             let bits = defined_bits(value, at, 1)?;
             let is_unsigned = name.contains("uito") || name.contains("UTo");
             let integer = || if is_unsigned { bits as f64 } else { Word::new(bits as u64).signed(width) as f64 };

@@ -7,10 +7,11 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::operand::{Cursor, Operand};
-use super::rows::{MOST_LANES, Rows};
+use super::rows::Rows;
 use crate::exec::Frame;
+use crate::packed::CHUNK;
 use crate::scalar::products::Products;
-use crate::{Machine, Word};
+use crate::{Machine, Packed, Result};
 
 /// Below this many points for each element, copying the operands costs more than it saves.
 const ENOUGH_REUSE: u64 = 2;
@@ -69,26 +70,25 @@ impl Contraction {
             .map(|products| Contraction { products, factors })
     }
 
-    /// The new elements of the output; `None` if the points have to run in the usual way.
-    pub fn sums(
+    /// Says whether it has run the operation. If not, the points have to run in the usual way.
+    pub fn run(
         &self,
         rows: &Rows,
         machine: &mut Machine,
         frame: &Frame,
-        cursors: &[Cursor],
+        cursors: &mut [Cursor],
         sizes: &[usize],
-    ) -> Option<Vec<Word>> {
-        let (output, inputs) = cursors.split_last()?;
+    ) -> Result<bool> {
         let points = sizes.iter().fold(1u64, |count, &size| count.saturating_mul(size as u64));
         let elements = cursors.iter().fold(0u64, |count, cursor| count.saturating_add(cursor.element_count()));
+        let Some((output, inputs)) = cursors.split_last_mut() else { return Ok(false) };
         if points / ENOUGH_REUSE < elements || inputs.iter().any(|input| input.shares_allocation(output)) {
-            return None;
+            return Ok(false);
         }
-        let [left, right] =
-            self.factors.each_ref().map(|factor| factor.of_each(&inputs[factor.input], rows, machine, frame));
-        let (left, right, sums) = (left?, right?, output.whole(&mut machine.memory)?);
-        let [a, b] = self.factors.each_ref().map(|factor| &inputs[factor.input]);
-        self.products.accumulate(sizes, [a.walk(&left), b.walk(&right), output.walk(&sums)])
+        let factors = self.factors.each_ref().map(|factor| factor.of_each(&inputs[factor.input], rows, machine, frame));
+        let [Some(left), Some(right)] = factors else { return Ok(false) };
+        let walks = [inputs[self.factors[0].input].walk(), inputs[self.factors[1].input].walk(), output.walk()];
+        output.change_whole(&mut machine.memory, |sums| self.products.accumulate(sizes, walks, [&left, &right], sums))
     }
 }
 
@@ -99,20 +99,18 @@ impl Factor {
         rows: &Rows,
         machine: &mut Machine,
         frame: &Frame,
-    ) -> Option<Cow<'c, [Word]>> {
-        let mut elements = input.whole(&mut machine.memory)?;
+    ) -> Option<Cow<'c, Packed>> {
+        let elements = input.whole(&mut machine.memory)?;
         if self.steps.is_empty() {
             return Some(elements);
         }
-        let mut registers = rows.registers(frame, elements.len().min(MOST_LANES));
-        for row in elements.to_mut().chunks_mut(MOST_LANES) {
-            registers.row(self.argument, row.len()).copy_from_slice(row);
-            self.steps
-                .iter()
-                .try_for_each(|&at| registers.apply(&rows.steps[at], &mut machine.latitude, row.len()))
-                .ok()?;
+        let mut registers = rows.registers(frame, elements.len().min(CHUNK));
+        let factors = Packed::build(elements.len(), 1, |start, row| -> Result<()> {
+            elements.read(start, 1, registers.row(self.argument, row.len()));
+            self.steps.iter().try_for_each(|&at| registers.apply(&rows.steps[at], &mut machine.latitude, row.len()))?;
             row.copy_from_slice(registers.row(self.register, row.len()));
-        }
-        Some(elements)
+            Ok(())
+        });
+        factors.ok().map(Cow::Owned)
     }
 }

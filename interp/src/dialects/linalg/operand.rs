@@ -15,7 +15,7 @@ use crate::exec::{Frame, Place, Slot};
 use crate::fault::{check_each, check_equal, check_index, well_formed};
 use crate::memory::{Run, check_alignment, same_zone};
 use crate::scalar::products::Walk;
-use crate::{Indices, Layout, Machine, Memory, Result, Tensor, View, Word, for_each_index};
+use crate::{Indices, Layout, Machine, Memory, Packed, Result, Tensor, View, Word, for_each_index};
 
 /// `constant + sum(factor * loop variable)`.
 struct Linear {
@@ -38,7 +38,7 @@ pub struct Operand {
 
 enum Elements {
     Input(Arc<Tensor>),
-    Output(Vec<Word>),
+    Output(Packed),
     Buffer,
 }
 
@@ -207,33 +207,40 @@ impl Cursor<'_> {
     }
 
     /// All its elements in row-major order; `None` if a copy would not stand for the buffer.
-    pub fn whole(&self, memory: &mut Memory) -> Option<Cow<'_, [Word]>> {
+    pub fn whole(&self, memory: &mut Memory) -> Option<Cow<'_, Packed>> {
         match &self.elements {
             Elements::Input(tensor) => Some(Cow::Borrowed(&tensor.words)),
             Elements::Output(words) => Some(Cow::Borrowed(words)),
             Elements::Buffer if memory.races.is_watching() || !self.view.has_distinct_elements() => None,
-            Elements::Buffer => self.view.load_all(memory, &self.operand.element).ok().map(|all| all.words.into()),
+            Elements::Buffer => self.view.load_all(memory, &self.operand.element).ok().map(|all| Cow::Owned(all.words)),
         }
     }
 
-    /// How the loops go through `words`, which have the order of [`Self::whole`].
-    pub fn walk<'w>(&self, words: &'w [Word]) -> Walk<'w> {
+    /// How the loops go through [`Self::whole`].
+    pub fn walk(&self) -> Walk {
         let Linear { constant, factors } = self.operand.position_in(&View::contiguous(0, &self.view.sizes));
-        Walk { words, first: constant, strides: factors }
+        Walk { first: constant, strides: factors }
     }
 
-    pub fn replace_whole(&mut self, memory: &mut Memory, new: Vec<Word>) -> Result<()> {
-        let Elements::Output(words) = &mut self.elements else {
-            return self.view.store_all(memory, &self.operand.element, &new);
-        };
-        *words = new;
-        Ok(())
+    /// Lets `change` work on [`Self::whole`] of an output, and keeps the result if it says so.
+    pub fn change_whole(&mut self, memory: &mut Memory, change: impl FnOnce(&mut Packed) -> bool) -> Result<bool> {
+        if let Elements::Output(words) = &mut self.elements {
+            return Ok(change(words));
+        }
+        let Some(mut words) = self.whole(memory).map(Cow::into_owned) else { return Ok(false) };
+        if !change(&mut words) {
+            return Ok(false);
+        }
+        self.view.store_tensor(memory, &self.operand.element, &words).map(|()| true)
     }
 
     /// Hands an output tensor to its result.
     pub fn close(self, frame: &mut Frame) -> Result<()> {
         match (&self.operand.result, self.elements) {
-            (Some(result), Elements::Output(words)) => result.set(frame, Tensor { shape: self.view.shape(), words }),
+            (Some(result), Elements::Output(mut words)) => {
+                words.settle();
+                result.set(frame, Tensor { shape: self.view.shape(), words })
+            }
             _ => Ok(()),
         }
     }

@@ -111,8 +111,8 @@ pub fn pack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
             let filler = padding.map_or_else(|| vec![Word::ZERO; tiling.element_words], |slot| frame[slot].to_vec());
             let (mut padded, mut packed) =
                 (machine.filled(joined.shape, &filler)?, machine.filled(shape.clone(), &filler)?);
-            padded.paste(&block_of(&padded, &[], source.sizes()), &source.words, tiling.element_words)?;
-            packed.paste(&joined.window, &padded.words, tiling.element_words)?;
+            padded.paste(&block_of(&padded, &[], source.sizes()), &source.words, 0, tiling.element_words)?;
+            packed.paste(&joined.window, &padded.words, 0, tiling.element_words)?;
             Ok(Arc::new(packed))
         })
     })

@@ -13,7 +13,7 @@ use crate::scalar::{Kernel, Latitude};
 use crate::{Indices, Machine, Result, Shape, Word, for_each_index};
 
 /// The most points that run together: few enough for all registers to stay in the cache.
-pub const MOST_LANES: usize = 256;
+const MOST_LANES: usize = 256;
 /// A row of adjacent elements that has this many is preferred to a longer one.
 const ENOUGH_LANES: usize = 16;
 

@@ -45,14 +45,15 @@ pub fn softmax(d: &mut Decoder, op: &Operation) -> Result<()> {
         let (mut rows, mut sizes) = (tensor.shape.clone(), Indices::from_elem(1, rank));
         (sizes[axis], rows[axis]) = (rows[axis] as i64, rows[axis].min(1));
         for_each_index(&rows, |corner| {
-            let (window, mut row, latitude) =
-                (block_of(tensor, corner, sizes.clone()), Vec::new(), &mut machine.latitude);
-            tensor.copy_out(&window, 1, &mut row)?;
+            let (window, latitude) = (block_of(tensor, corner, sizes.clone()), &mut machine.latitude);
+            let (first, step, mut row) =
+                (window.offset as usize, window.strides[axis] as isize, vec![Word::ZERO; sizes[axis] as usize]);
+            tensor.words.read(first, step, &mut row);
             let greatest = fold(&maximum, latitude, &row)?;
             let shifted = map(&subtract, latitude, &row, greatest)?;
             let powers = map(&exponential, latitude, &shifted, Word::ZERO)?;
             let sum = fold(&add, latitude, &powers)?;
-            tensor.paste(&window, &map(&divide, latitude, &powers, sum)?, 1)
+            map(&divide, latitude, &powers, sum).map(|shares| tensor.words.write(first, step, &shares))
         })?;
         destination.write(machine, frame, |_, _, _| Ok(shared))
     })

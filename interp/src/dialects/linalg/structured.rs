@@ -135,10 +135,9 @@ impl Structured {
         match self.rows.as_ref().and_then(|rows| Some((rows, rows.axis(&cursors, &sizes)?))) {
             Some((rows, axis)) => {
                 machine.spend(steps)?;
-                let sums = self.contraction.as_ref().and_then(|it| it.sums(rows, machine, frame, &cursors, &sizes));
-                match sums.zip(cursors.last_mut()) {
-                    Some((sums, output)) => output.replace_whole(&mut machine.memory, sums)?,
-                    None => rows.run(self, machine, frame, &mut cursors, &sizes, axis)?,
+                let contract = |it: &Contraction| it.run(rows, machine, frame, &mut cursors, &sizes);
+                if !self.contraction.as_ref().map_or(Ok(false), contract)? {
+                    rows.run(self, machine, frame, &mut cursors, &sizes, axis)?;
                 }
             }
             None => {

@@ -65,7 +65,7 @@ impl NewBuffer {
         machine.spend(tensor.words.len() as u64)?;
         let memory = &mut machine.memory;
         let view = self.view(&tensor.sizes()).allocate(memory, &self.element, TENSOR_ALIGNMENT, Storage::Heap)?;
-        view.store_all(memory, &self.element, &tensor.words).map(|()| view)
+        view.store_tensor(memory, &self.element, &tensor.words).map(|()| view)
     }
 }
 

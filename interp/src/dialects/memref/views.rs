@@ -173,7 +173,7 @@ pub fn reshape(d: &mut Decoder, op: &Operation) -> Result<()> {
         .or_malformed("sizes of at most 64 bits")?;
     let ty = d.memref_type(d.result_value(op, 0)?)?.clone();
     derive(d, op, move |source, memory, frame| {
-        let words = frame.view(shape)?.load_all(memory, &element)?.words;
+        let words = frame.view(shape)?.load_words(memory, &element)?;
         let sizes: Indices =
             words.iter().map(|word| word.require("a size").map(|_| word.signed(width))).collect::<Result<_>>()?;
         let view = View { strides: View::row_major_strides(&sizes), sizes, ..source };

@@ -64,7 +64,7 @@ impl SharedOutput {
             let (source, view) = (frame.tensor(source)?, slice.view(frame, &frame.view(buffer)?)?);
             check_same_shape(&view.shape(), &source.shape)?;
             machine.spend(source.words.len() as u64)?;
-            view.store_all(&mut machine.memory, &element, &source.words)
+            view.store_tensor(&mut machine.memory, &element, &source.words)
         })
     }
 }

@@ -204,7 +204,7 @@ fn flat_tensor(d: &mut Decoder, op: &Operation) -> Result<()> {
     d.emit(move |_, frame| {
         let words: Vec<_> = frame.get(source)?.words().iter().copied().map(carry).collect();
         let value = match shape.clone().filter(|shape| shape.iter().product::<usize>() == words.len()) {
-            Some(shape) => Value::Tensor(Tensor { shape, words }.into()),
+            Some(shape) => Value::Tensor(Tensor { shape, words: words[..].into() }.into()),
             None => Value::Words(words.into()),
         };
         frame.set(out, value)

@@ -86,16 +86,17 @@ impl Generator {
         if only_ends && !self.indices.contains(&self.element) {
             return Ok(tensor);
         }
-        let mut elements = tensor.words.chunks_mut((self.element.len as usize).max(1));
+        let mut starts = (0..).step_by((self.element.len as usize).max(1));
         for_each_index(&shape, |index| -> Result<()> {
-            let element = elements.next().unwrap_or_default();
+            let start = starts.next().unwrap_or_default();
             if wanted(index) {
                 self.indices.iter().zip(index).for_each(|(&slot, &at)| frame.set_word(slot, Word::index(at)));
                 machine.run_body(&self.body, frame)?;
-                element.copy_from_slice(&frame[self.element]);
+                tensor.words.write(start, 1, &frame[self.element]);
             }
             Ok(())
         })?;
+        tensor.words.settle();
         Ok(tensor)
     }
 }
@@ -124,22 +125,13 @@ fn element_at(tensor: &Tensor, words: &[Word], indices: &[Slot], element: Slot) 
     tensor.words_of(&indices, element.len as usize)
 }
 
-/// One word is moved in place, where a call would cost more than the move.
-#[inline(always)]
-fn copy_element(from: &[Word], to: &mut [Word]) {
-    match (from, to) {
-        ([from], [to]) => *to = *from,
-        (from, to) => to.copy_from_slice(from),
-    }
-}
-
 pub fn extract(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (source, out) = (d.tensor_operand(op, 0)?, d.result(op, 0)?);
     let indices = element_indices(d, op, 0, out)?;
     d.emit(move |_, frame| {
         frame.with_tensor(source, |tensor, words| {
             let element = element_at(tensor, words, &indices, out)?;
-            copy_element(&tensor.words[element], &mut words[out.range()]);
+            tensor.words.read(element.start, 1, &mut words[out.range()]);
             Ok(())
         })
     })
@@ -151,7 +143,8 @@ pub fn insert(d: &mut Decoder, op: &Operation) -> Result<()> {
     d.emit(move |machine, frame| {
         let mut tensor = frame.tensor(target)?;
         let words = element_at(&tensor, &frame.words, &indices, element)?;
-        copy_element(&frame[element], &mut machine.unshared(&mut tensor)?.words[words]);
+        let changed = &mut machine.unshared(&mut tensor)?.words;
+        words.zip(&frame[element]).for_each(|(at, &word)| changed.set(at, word));
         result.set(frame, tensor)
     })
 }

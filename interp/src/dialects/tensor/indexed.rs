@@ -8,7 +8,7 @@ use super::shapes::numbers;
 use super::slices::block_of;
 use crate::decode::Decoder;
 use crate::fault::{OrMalformed, check_equal, check_index, check_same_shape};
-use crate::{Indices, Result, Shape, Tensor, Undefined, View};
+use crate::{Indices, Packed, Result, Shape, Tensor, Undefined, View, Word};
 
 type Reader = Box<dyn Fn(&Tensor) -> Result<Indices> + Send + Sync>;
 
@@ -64,8 +64,11 @@ pub fn gather(d: &mut Decoder, op: &Operation) -> Result<()> {
     d.emit(move |machine, frame| {
         let (source, list) = (frame.tensor(source)?, frame.tensor(list)?);
         let (shape, windows) = coordinates.slices(&source, &list)?;
-        let mut words = Vec::with_capacity(machine.reserve(&shape, result.element_words)?);
-        windows.iter().try_for_each(|window| source.copy_out(window, result.element_words, &mut words))?;
+        let mut words = Packed::filled(Word::ZERO, machine.reserve(&shape, result.element_words)?);
+        let length = words.len() / windows.len().max(1);
+        for (at, window) in windows.iter().enumerate() {
+            source.copy_out(window, &mut words, at * length, result.element_words)?;
+        }
         result.set(frame, Tensor { shape, words })
     })
 }
@@ -80,8 +83,8 @@ pub fn scatter(d: &mut Decoder, op: &Operation) -> Result<()> {
         check_same_shape(&shape, &source.shape)?;
         machine.spend(source.words.len() as u64)?;
         let (changed, length) = (machine.unshared(&mut target)?, source.words.len() / windows.len().max(1));
-        for (window, words) in windows.iter().zip(source.words.chunks(length.max(1))) {
-            changed.paste(window, words, result.element_words)?;
+        for (at, window) in windows.iter().enumerate() {
+            changed.paste(window, &source.words, at * length, result.element_words)?;
         }
         result.set(frame, target)
     })

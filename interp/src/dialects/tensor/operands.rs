@@ -113,7 +113,7 @@ impl Destination {
                 let made = make(machine, frame, &view.shape())?;
                 check_same_shape(&view.shape(), &made.shape)?;
                 machine.spend(made.words.len() as u64)?;
-                view.store_all(&mut machine.memory, element, &made.words)
+                view.store_tensor(&mut machine.memory, element, &made.words)
             }
         }
     }

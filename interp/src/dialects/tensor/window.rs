@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::fault::{check_index, check_same_shape};
-use crate::{Indices, Machine, Result, Shape, Tensor, View, Word, for_each_index};
+use crate::scalar::Kernel;
+use crate::{Indices, Machine, Packed, Result, Shape, Tensor, View, Word, for_each_index};
 
 impl Tensor {
     pub(crate) fn sizes(&self) -> Indices {
@@ -27,16 +28,26 @@ impl Tensor {
         Ok(element * element_words..(element + 1) * element_words)
     }
 
-    /// Overwrites the elements in `window`, which must lie within this tensor.
-    pub(crate) fn paste(&mut self, window: &View, mut words: &[Word], element_words: usize) -> Result<()> {
+    /// Overwrites the elements in `window`, which must lie within this tensor, with `words` from number `from` on.
+    pub(crate) fn paste(&mut self, window: &View, words: &Packed, mut from: usize, element_words: usize) -> Result<()> {
         for_each_run(window, element_words, |run| {
-            self.words[run.clone()].copy_from_slice(words.split_off(..run.len()).unwrap_or_default())
+            self.words.copy(run.start, words, from..from + run.len());
+            from += run.len();
         })
     }
 
-    /// Appends the elements in `window`, which must lie within this tensor.
-    pub(crate) fn copy_out(&self, window: &View, element_words: usize, words: &mut Vec<Word>) -> Result<()> {
-        for_each_run(window, element_words, |run| words.extend_from_slice(&self.words[run]))
+    /// The reverse of [`Self::paste`].
+    pub(crate) fn copy_out(
+        &self,
+        window: &View,
+        words: &mut Packed,
+        mut to: usize,
+        element_words: usize,
+    ) -> Result<()> {
+        for_each_run(window, element_words, |run| {
+            words.copy(to, &self.words, run.clone());
+            to += run.len();
+        })
     }
 }
 
@@ -61,13 +72,13 @@ impl Machine<'_> {
     /// A tensor whose elements are all `element`.
     pub(crate) fn filled(&mut self, shape: Shape, element: &[Word]) -> Result<Tensor> {
         let count = self.reserve(&shape, element.len())? / element.len().max(1);
-        Ok(Tensor { shape, words: element.repeat(count) })
+        Ok(Tensor { shape, words: Packed::from(element).repeat(count) })
     }
 
     /// The elements of `tensor` in `window`.
     pub(crate) fn cut(&mut self, tensor: &Tensor, window: &View, element_words: usize) -> Result<Tensor> {
-        let mut words = Vec::with_capacity(self.reserve(&window.shape(), element_words)?);
-        tensor.copy_out(window, element_words, &mut words)?;
+        let mut words = Packed::filled(Word::ZERO, self.reserve(&window.shape(), element_words)?);
+        tensor.copy_out(window, &mut words, 0, element_words)?;
         Ok(Tensor { shape: window.shape(), words })
     }
 
@@ -75,7 +86,28 @@ impl Machine<'_> {
     pub(crate) fn paste(&mut self, target: &mut Tensor, window: &View, source: &Tensor, words: usize) -> Result<()> {
         check_same_shape(&window.shape(), &source.shape)?;
         self.spend(source.words.len() as u64)?;
-        target.paste(window, &source.words, words)
+        target.paste(window, &source.words, 0, words)
+    }
+
+    /// `kernel` on each element of `operands`, which have this shape.
+    pub(crate) fn map(
+        &mut self,
+        kernel: &Kernel,
+        operands: &[&Packed],
+        shape: Shape,
+        result_words: usize,
+    ) -> Result<Tensor> {
+        let len = self.reserve(&shape, result_words)?;
+        let mut lanes: [Vec<Word>; 3] = Default::default();
+        let words = Packed::build(len, result_words, |start, out| {
+            for (lanes, operand) in lanes.iter_mut().zip(operands) {
+                let words = operand.len() / (len / result_words);
+                lanes.resize(out.len() / result_words * words, Word::ZERO);
+                operand.read(start / result_words * words, 1, lanes);
+            }
+            kernel.apply(&mut self.latitude, lanes.each_ref().map(Vec::as_slice), out)
+        })?;
+        Ok(Tensor { shape, words })
     }
 
     /// `tensor` to change in place. It is copied only if another value shares it.

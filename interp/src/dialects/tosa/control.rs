@@ -14,7 +14,7 @@ fn condition(d: &mut Decoder, place: Place) -> Result<Slot> {
     d.emit(move |_, frame| {
         let tensor = frame.tensor(tensor)?;
         check_equal("the number of conditions", 1, tensor.words.len() as i64)?;
-        frame.set_word(out, tensor.words[0]);
+        frame.set_word(out, tensor.words.get(0));
         Ok(())
     })?;
     Ok(out)
@@ -77,7 +77,7 @@ pub fn read_variable(d: &mut Decoder, op: &Operation) -> Result<()> {
     emit(d, op, [], move |machine, []| {
         let (address, shape, layout) = locate(machine, symbol)?;
         let mut words = vec![Word::ZERO; layout.words];
-        machine.memory.load(address, &layout, &mut words).map(|()| Tensor { shape, words })
+        machine.memory.load(address, &layout, &mut words).map(|()| Tensor { shape, words: words[..].into() })
     })
 }
 
@@ -86,6 +86,6 @@ pub fn write_variable(d: &mut Decoder, op: &Operation) -> Result<()> {
     d.emit(move |machine, frame| {
         let ((address, shape, layout), value) = (locate(machine, symbol)?, input.fetch(frame)?);
         check_same_shape(&shape, &value.shape)?;
-        machine.memory.store(address, &layout, &value.words)
+        machine.memory.store(address, &layout, &value.words.to_vec())
     })
 }

@@ -32,10 +32,7 @@ pub fn broadcast(machine: &mut Machine, kernel: &Kernel, operands: &[Arc<Tensor>
     };
     let stretched: Vec<_> = operands.iter().map(stretch).collect::<Result<_>>()?;
     let shape = stretched.first().or_malformed("an operand")?.shape.clone();
-    let mut words = vec![Word::ZERO; machine.reserve(&shape, 1)?];
-    let lanes = std::array::from_fn(|at| stretched.get(at).map_or(&[][..], |operand| &operand.words));
-    kernel.apply(&mut machine.latitude, lanes, &mut words)?;
-    Ok(Tensor { shape, words })
+    machine.map(kernel, &stretched.iter().map(|operand| &operand.words).collect::<Vec<_>>(), shape, 1)
 }
 
 /// Ranks must be equal, but early releases let types of known rank differ.

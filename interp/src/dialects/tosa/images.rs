@@ -116,7 +116,8 @@ pub fn fourier(d: &mut Decoder, op: &Operation) -> Result<()> {
                 let (mut sum, mut scale) = (0.0, 0.0);
                 for at in 0..area {
                     let position = (index[0] * area + at) as usize;
-                    let words = [real.words[position], imaginary.as_ref().map_or(Word::ZERO, |it| it.words[position])];
+                    let words =
+                        [real.words.get(position), imaginary.as_ref().map_or(Word::ZERO, |it| it.words.get(position))];
                     if let Some(taint) = Word::taint(words) {
                         return Ok(taint);
                     }

@@ -8,9 +8,10 @@ use super::element::{Element, require};
 use super::operands::{
     Input, axis, emit, emit_variadic, integers, position, read, size_along, sizes, tabulate, with_entry,
 };
+use crate::constant::packed_constant;
 use crate::decode::Decoder;
 use crate::fault::{OrMalformed, check_equal, check_index, check_positive, check_size};
-use crate::{Fault, Layout, Limit, Result, Tensor, Undefined, Word, constant_words, for_each_index};
+use crate::{Fault, Layout, Limit, Packed, Result, Tensor, Undefined, Word, for_each_index};
 
 const LARGEST_CONSTANT: usize = 1 << 26;
 
@@ -22,7 +23,7 @@ pub fn constant(d: &mut Decoder, op: &Operation) -> Result<()> {
         return Err(Limit::Memory((LARGEST_CONSTANT * size_of::<Word>()) as u64).into());
     }
     Element::of(ty)?;
-    let words = constant_words(d.program.module, value, &Layout::array(d.layout(ty.element())?, count)?)?;
+    let words = packed_constant(d.program.module, value, &Layout::array(d.layout(ty.element())?, count)?)?;
     let tensor = Arc::new(Tensor { shape: shape.into_iter().map(|size| size as usize).collect(), words });
     emit(d, op, [], move |_, []| Ok(tensor.clone()))
 }
@@ -51,11 +52,13 @@ pub fn concat(d: &mut Decoder, op: &Operation) -> Result<()> {
             others.try_for_each(|other| check_equal("a size", shape[other] as i64, part.shape[other] as i64))?;
             shape[axis] += part.shape[axis];
         }
-        let (mut words, rows) = (Vec::with_capacity(machine.reserve(&shape, 1)?), shape[..axis].iter().product());
+        let mut words = Packed::filled(Word::ZERO, machine.reserve(&shape, 1)?);
+        let (rows, mut end) = (shape[..axis].iter().product(), 0);
         for row in 0..rows {
             for part in &parts {
                 let length = part.words.len() / rows;
-                words.extend(&part.words[row * length..][..length]);
+                words.copy(end, &part.words, row * length..(row + 1) * length);
+                end += length;
             }
         }
         Ok(Tensor { shape, words })
@@ -70,7 +73,7 @@ pub fn pad(d: &mut Decoder, op: &Operation) -> Result<()> {
         let padding = per_dimension(&padding, &input, 2)?;
         padding.iter().try_for_each(|&amount| check_size("the padding", amount).map(drop))?;
         check_equal("the number of padding values", 1, filler.words.len() as i64)?;
-        let filler = element.int().map_or(filler.words[0], |int| filler.words[0].truncated(int.width));
+        let filler = element.int().map_or(filler.words.get(0), |int| filler.words.get(0).truncated(int.width));
         let padded = |(size, ends): (i64, &[i64])| size.saturating_add(ends[0]).saturating_add(ends[1]);
         let own = input.sizes();
         let sizes: Vec<_> = own.iter().copied().zip(padding.chunks(2)).map(padded).collect();
@@ -167,7 +170,7 @@ pub fn scatter(d: &mut Decoder, op: &Operation) -> Result<()> {
             let row = read(&indices, [index[0], index[1]])?.bits as i64;
             let target = position(out, with_entry(index, 1, row))?;
             require(!std::mem::replace(&mut is_written[target], true), "an index", row.into(), "used only once")?;
-            read(&updates, index.iter().copied()).map(|word| out.words[target] = word)
+            read(&updates, index.iter().copied()).map(|word| out.words.set(target, word))
         })?;
         Ok(values)
     })

@@ -10,7 +10,7 @@ use super::element::{Element, Int, require};
 use crate::decode::Decoder;
 use crate::exec::{Frame, Place};
 use crate::fault::{OrMalformed, check_equal, check_index, check_positive, well_formed};
-use crate::{Machine, Result, Shape, Tensor, Value, Word, for_each_index};
+use crate::{Machine, Packed, Result, Shape, Tensor, Value, Word, for_each_index};
 
 pub enum Input {
     Elements(Place),
@@ -25,7 +25,7 @@ pub struct Output {
     shape: Option<Vec<Option<i64>>>,
 }
 
-fn list(words: Vec<Word>) -> Tensor {
+fn list(words: Packed) -> Tensor {
     Tensor { shape: Shape::from_elem(words.len(), 1), words }
 }
 
@@ -78,13 +78,13 @@ impl Input {
             Input::Fixed(tensor) => return Ok(tensor.clone()),
         };
         let mut tensor = match frame.get(*place)? {
-            Value::Words(words) => Arc::new(list(words.into_vec())),
+            Value::Words(words) => Arc::new(list(words[..].into())),
             Value::Tensor(tensor) => check_not_empty(&tensor.shape).map(|()| tensor)?,
         };
         if let Input::Integers(_, int) = self {
-            for word in &mut Arc::make_mut(&mut tensor).words {
-                *word = word.require("a parameter").map(|_| Word::index(int.read(*word) as i64))?;
-            }
+            let extended = |word: Word| word.require("a parameter").map(|_| Word::index(int.read(word) as i64));
+            let words = tensor.words.iter().map(extended).collect::<Result<_>>()?;
+            tensor = Arc::new(Tensor { shape: tensor.shape.clone(), words });
         }
         Ok(tensor)
     }
@@ -104,7 +104,7 @@ impl Output {
     pub fn set(&self, frame: &mut Frame, tensor: Arc<Tensor>) -> Result<()> {
         if let Place::Words(slot) = self.place {
             check_equal("the length of a shape", slot.len.into(), tensor.words.len() as i64)?;
-            frame[slot].copy_from_slice(&tensor.words);
+            tensor.words.read(0, 1, &mut frame[slot]);
             return Ok(());
         }
         check_not_empty(&tensor.shape)?;
@@ -129,8 +129,8 @@ pub fn emit_variadic<T: Into<Arc<Tensor>>>(
     d.emit(move |machine, frame| {
         let tensors = inputs.iter().map(|input| input.fetch(frame)).collect::<Result<_>>()?;
         let mut result = compute(machine, tensors)?.into();
-        if let Some(fresh) = Arc::get_mut(&mut result) {
-            fresh.words.iter_mut().for_each(|word| *word = word.made_by(id));
+        if let Some(fresh) = Arc::get_mut(&mut result).filter(|fresh| !fresh.words.is_defined()) {
+            fresh.words = fresh.words.iter().map(|word| word.made_by(id)).collect();
         }
         output.set(frame, result)
     })
@@ -156,7 +156,7 @@ pub fn integers(list: &Tensor) -> Vec<i64> {
 /// The entries of a list that must have `N`.
 pub fn entries<const N: usize>(list: &Tensor) -> Result<[i64; N]> {
     check_equal("the length of a list", N as i64, list.words.len() as i64)?;
-    Ok(std::array::from_fn(|at| list.words[at].bits as i64))
+    Ok(std::array::from_fn(|at| list.words.get(at).bits as i64))
 }
 
 /// A zero point for elements of this type. Only 8-bit integers may have one other than zero.
@@ -197,7 +197,7 @@ pub fn position(tensor: &Tensor, index: impl IntoIterator<Item = i64>) -> Result
 }
 
 pub fn read(tensor: &Tensor, index: impl IntoIterator<Item = i64>) -> Result<Word> {
-    position(tensor, index).map(|position| tensor.words[position])
+    position(tensor, index).map(|position| tensor.words.get(position))
 }
 
 /// `index` with another entry at `axis`.
@@ -213,7 +213,7 @@ pub fn tabulate(
 ) -> Result<Tensor> {
     let size = |&size: &i64| check_positive("a size of the result", size).map(|size| size as usize);
     let shape: Shape = sizes.iter().map(size).collect::<Result<_>>()?;
-    let mut words = Vec::with_capacity(machine.reserve(&shape, 1)?);
-    for_each_index(&shape, |index| element(machine, index).map(|word| words.push(word)))?;
+    let (mut words, mut positions) = (Packed::filled(Word::ZERO, machine.reserve(&shape, 1)?), 0..);
+    for_each_index(&shape, |index| element(machine, index).map(|word| words.set(positions.next().unwrap_or(0), word)))?;
     Ok(Tensor { shape, words })
 }

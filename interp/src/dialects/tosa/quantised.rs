@@ -98,12 +98,13 @@ pub fn table(d: &mut Decoder, op: &Operation) -> Result<()> {
         let look_up = |word: Word| {
             let from_lowest = (key.read(word) + (1 << (key.width - 1))) as usize;
             if key.width == 8 {
-                return Ok(table.words[from_lowest]);
+                return Ok(table.words.get(from_lowest));
             }
-            let (ends, fraction) = (&table.words[from_lowest >> 7..][..2], from_lowest as i128 & 127);
+            let (ends, fraction) =
+                ([0, 1].map(|end| table.words.get((from_lowest >> 7) + end)), from_lowest as i128 & 127);
             let (base, slope) = (entry.read(ends[0]), entry.read(ends[1]) - entry.read(ends[0]));
             require(key.clip(slope) == slope, "a step of the table", slope, "a number of 16 bits")?;
-            Ok(Word::taint(ends.iter().copied()).unwrap_or(result.wrap((base << 7) + slope * fraction)))
+            Ok(Word::taint(ends).unwrap_or(result.wrap((base << 7) + slope * fraction)))
         };
         tabulate(machine, &input.sizes(), |_, index| {
             let word = read(&input, index.iter().copied())?;

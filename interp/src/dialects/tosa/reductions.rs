@@ -11,7 +11,7 @@ use crate::decode::Decoder;
 use crate::fault::check_equal;
 use crate::scalar::products::{Products, Walk};
 use crate::scalar::{Freedom, Kernel, Latitude};
-use crate::{Machine, Result, Shape, Tensor, Word};
+use crate::{Machine, Packed, Result, Shape, Tensor, Word};
 
 /// Sums of products in an accumulator's type. Floats may be added in any order.
 pub struct Accumulator {
@@ -54,7 +54,7 @@ impl Accumulator {
         loops: &[i64],
         factors: [&Tensor; 2],
         strides: [&[i64]; 3],
-    ) -> Result<Option<Vec<Word>>> {
+    ) -> Result<Option<Packed>> {
         let loops: Shape = loops.iter().map(|&size| size.max(0) as usize).collect();
         let product_of = |is_summed: bool| {
             let chosen = loops.iter().zip(strides[2]).filter(|&(_, &stride)| (stride == 0) == is_summed);
@@ -64,17 +64,15 @@ impl Accumulator {
             _ if machine.latitude.is_exploring() => None,
             Element::Float(_) => Products::of(&self.multiply, &self.add),
             Element::Int(int) => {
-                let largest =
-                    |tensor: &Tensor| tensor.words.iter().map(|&word| int.read(word).abs()).max().unwrap_or(0);
+                let largest = |tensor: &Tensor| tensor.words.iter().map(|word| int.read(word).abs()).max().unwrap_or(0);
                 let bound = factors.into_iter().map(largest).fold(product_of(true) as i128, i128::saturating_mul);
                 (bound < 1 << (int.width - 1)).then_some(Products::Int(int.width))
             }
         };
         let Some(products) = products else { return Ok(None) };
-        let zeros = machine.filled([product_of(false)][..].into(), &[Word::ZERO])?;
-        let arrays = [factors[0], factors[1], &zeros];
-        let walks = std::array::from_fn(|at| Walk { words: &arrays[at].words, first: 0, strides: strides[at].into() });
-        Ok(products.accumulate(&loops, walks))
+        let mut sums = machine.filled([product_of(false)][..].into(), &[Word::ZERO])?.words;
+        let walks = strides.map(|strides| Walk { first: 0, strides: strides.into() });
+        Ok(products.accumulate(&loops, walks, factors.map(|it| &it.words), &mut sums).then_some(sums))
     }
 
     /// `sum` plus the product of each pair.
@@ -176,10 +174,11 @@ pub fn matmul(d: &mut Decoder, op: &Operation) -> Result<()> {
             return Ok(Tensor { shape: [batches, rows, columns].iter().map(|&size| size as usize).collect(), words });
         }
         tabulate(machine, &[batches, rows, columns], |machine, index| {
-            let row = &a.words[((index[0] * rows + index[1]) * depth) as usize..][..depth as usize];
-            let column = b.words[(index[0] * depth * columns + index[2]) as usize..].iter().step_by(columns as usize);
+            let row = a.words.part(((index[0] * rows + index[1]) * depth) as usize..a.words.len()).take(depth as usize);
+            let column =
+                b.words.part((index[0] * depth * columns + index[2]) as usize..b.words.len()).step_by(columns as usize);
             let start = accumulator.element.empty_sum(&mut machine.latitude);
-            accumulator.dot(&mut machine.latitude, start, row.iter().copied().zip(column.copied()))
+            accumulator.dot(&mut machine.latitude, start, row.zip(column))
         })
     })
 }

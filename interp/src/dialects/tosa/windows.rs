@@ -9,7 +9,7 @@ use super::reductions::{Accumulator, spend_on_products};
 use crate::decode::Decoder;
 use crate::fault::{check_equal, check_index, check_positive, check_size};
 use crate::scalar::{FloatOp, Freedom, Latitude};
-use crate::{Indices, Machine, Result, Shape, Tensor, View, Word, for_each_index};
+use crate::{Indices, Machine, Packed, Result, Shape, Tensor, View, Word, for_each_index};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Convolution {
@@ -94,7 +94,7 @@ impl Window<'_> {
         kind: Convolution,
         [input, weights]: [&Tensor; 2],
         output: &[i64],
-    ) -> Result<Option<Vec<Word>>> {
+    ) -> Result<Option<Packed>> {
         let (mut shape, rank) = (input.shape.clone(), self.sweeps.len());
         let pads_too_much = |(sweep, &size): (&Sweep, &i64)| sweep.before + sweep.after > 2 * size;
         if kind == Convolution::Transposed || self.sweeps.iter().zip(&self.input[1..]).any(pads_too_much) {
@@ -104,7 +104,7 @@ impl Window<'_> {
         let mut padded = machine.filled(shape, &[Word::ZERO])?;
         let [from, by, to] = [padded.window().strides, weights.window().strides, View::row_major_strides(output)];
         let offset = self.sweeps.iter().zip(&from[1..]).map(|(sweep, stride)| sweep.before * stride).sum();
-        padded.paste(&View { offset, sizes: input.sizes(), ..padded.window() }, &input.words, 1)?;
+        padded.paste(&View { offset, sizes: input.sizes(), ..padded.window() }, &input.words, 0, 1)?;
 
         // Each loop's size, with its strides through the input, the weights and the sums.
         let is_depthwise = kind == Convolution::Depthwise;
@@ -160,30 +160,36 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
         let window = Window { sweeps: &sweeps, input: &own, kernel };
         // An implementation may multiply by the zeros of the padding, which matters if a weight is not finite.
         let multiplies_padding = machine.latitude.coin() == (kind == Convolution::Transposed);
-        let zeros = vec![Word::ZERO; depth as usize];
+        let zeros = Packed::filled(Word::ZERO, depth as usize);
         let sizes = window.output_sizes(channels)?;
         spend_on_products(machine, &[&sizes, kernel, &[if kind == Convolution::Depthwise { 1 } else { depth }]])?;
         let one_sum = |machine: &mut Machine, index: &[i64]| {
             let (channel, mut sum) = (index[rank + 1], accumulator.element.empty_sum(&mut machine.latitude));
             window
                 .each_tap(index, |tap, source| {
-                    let values = match source {
-                        Some(source) => &input.words[position(&input, source.into_iter().chain([0]))?..][..zeros.len()],
-                        None if multiplies_padding => &zeros[..],
+                    let (values, first) = match source {
+                        Some(source) => (&input.words, position(&input, source.into_iter().chain([0]))?),
+                        None if multiplies_padding => (&zeros, 0),
                         None => return Ok(()),
                     };
-                    let (values, first_weight) = if kind == Convolution::Depthwise {
+                    let (planes, first_weight) = if kind == Convolution::Depthwise {
                         let (plane, copy) = (channel / filter[3], channel % filter[3]);
-                        (&values[plane as usize..][..1], position(&weights, [tap[0], tap[1], plane, copy])?)
+                        (plane as usize..plane as usize + 1, position(&weights, [tap[0], tap[1], plane, copy])?)
                     } else {
-                        (values, position(&weights, [channel].into_iter().chain(tap.iter().copied()).chain([0]))?)
+                        (
+                            0..zeros.len(),
+                            position(&weights, [channel].into_iter().chain(tap.iter().copied()).chain([0]))?,
+                        )
                     };
-                    let pairs = values.iter().copied().zip(weights.words[first_weight..].iter().copied());
+                    let pairs = planes
+                        .zip(first_weight..)
+                        .map(|(plane, at)| (values.get(first + plane), weights.words.get(at)));
                     accumulator.dot(&mut machine.latitude, sum, pairs).map(|more| sum = more)
                 })
                 .map(|()| sum)
         };
-        let mut sums = window.all_sums(machine, &accumulator, kind, [&input, &weights], &sizes)?.into_iter().flatten();
+        let all_sums = window.all_sums(machine, &accumulator, kind, [&input, &weights], &sizes)?;
+        let mut sums = all_sums.iter().flat_map(Packed::iter);
         tabulate(machine, &sizes, |machine, index| {
             let sum = sums.next().map_or_else(|| one_sum(machine, index), Ok)?;
             let (latitude, bias) = (&mut machine.latitude, read(&bias, [index[rank + 1].min(biases - 1)])?);

@@ -9,7 +9,7 @@ use crate::exec::Slot;
 use crate::fault::well_formed;
 use crate::scalar::products::{self, Products};
 use crate::scalar::{FloatOp, Freedom, IntOp, Kernel};
-use crate::{Result, ScalarType, Shape, Word, Words, for_each_index};
+use crate::{Packed, Result, ScalarType, Shape, Word, Words, for_each_index};
 
 /// A vector, and how many lanes each loop moves through it.
 pub struct Walk {
@@ -39,8 +39,8 @@ impl Walk {
         self.strides.len() == sizes.len() && last < self.lanes.count() && self.lanes.scalar == scalar
     }
 
-    fn through<'w>(&self, words: &'w [Word]) -> products::Walk<'w> {
-        products::Walk { words, first: 0, strides: self.strides.iter().map(|&stride| stride as i64).collect() }
+    fn plain(&self) -> products::Walk {
+        products::Walk { first: 0, strides: self.strides.iter().map(|&stride| stride as i64).collect() }
     }
 
     #[inline]
@@ -123,9 +123,11 @@ impl Fold {
             machine.spend(points as u64)?;
             let (latitude, (inputs, out)) = (&mut machine.latitude, frame.split(self.out.lanes.slot));
             if let Some(products) = products.filter(|_| !latitude.is_exploring()) {
-                let [a, b] = [0, 1].map(|at| self.factors[at].through(&inputs[self.factors[at].lanes.slot]));
-                if let Some(sums) = products.accumulate(&self.sizes, [a, b, self.out.through(out)]) {
-                    out.copy_from_slice(&sums);
+                let [a, b] = [0, 1].map(|at| Packed::from(&inputs[self.factors[at].lanes.slot]));
+                let (walks, mut sums) =
+                    ([&self.factors[0], &self.factors[1], &self.out].map(Walk::plain), Packed::from(&*out));
+                if products.accumulate(&self.sizes, walks, [&a, &b], &mut sums) {
+                    sums.read(0, 1, out);
                     return Ok(());
                 }
             }
