@@ -8,8 +8,8 @@ use referee_ir::{OpId, SymbolId};
 use super::calls::{Stop, Task};
 use super::launch::{Dim3, Launch, Owner, Thread, coordinates, outside_launch, volume};
 use super::{Body, Frame, Machine};
-use crate::memory::Actor;
-use crate::{Cause, Fault, Indices, Result, Undefined, Value};
+use crate::memory::{Actor, Role};
+use crate::{Cause, Fault, Result, Undefined, Value};
 
 /// What it costs to start or resume a thread, in steps.
 const SWITCH_STEPS: u64 = 16;
@@ -95,8 +95,8 @@ impl<'c, 'p> State<'c, 'p> {
     }
 }
 
-fn actor(kind: &'static str, place: Dim3) -> Actor {
-    Actor { kind, index: Indices::from_slice(&place.map(|at| at as i64)) }
+fn signed(place: Dim3) -> [i64; 3] {
+    place.map(|at| at as i64)
 }
 
 struct Scheduler<'m, 'c, 'p> {
@@ -151,7 +151,7 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
 
     fn run_block(&mut self, block_id: Dim3) -> Result<Vec<Vec<Value>>> {
         self.first.block_id = block_id;
-        self.machine.memory.races.branch(actor("block", block_id));
+        self.machine.memory.races.branch(Actor(Role::Block, &signed(block_id)));
         self.machine.start_block(self.first)?;
         let size = self.first.launch.subgroup_size;
         let mut states: Vec<_> = (0..self.first.launch.block_threads()).map(|_| State::New).collect();
@@ -160,7 +160,7 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
             let arrivals = self.arrivals();
             self.machine.memory.races.fork();
             for (subgroup, lanes) in states.chunks_mut(size).enumerate() {
-                self.machine.memory.races.branch(Actor { kind: "subgroup", index: [subgroup as i64][..].into() });
+                self.machine.memory.races.branch(Actor(Role::Subgroup, &[subgroup as i64]));
                 self.run_subgroup(subgroup * size, lanes, idle_rounds == 0)?;
             }
             self.machine.memory.races.join();
@@ -254,7 +254,7 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
     fn advance(&mut self, index: usize, state: State<'c, 'p>) -> Result<State<'c, 'p>> {
         let thread = self.thread(index);
         self.switch_to(index, &state);
-        self.machine.memory.races.branch(actor("thread", thread.id()));
+        self.machine.memory.races.branch(Actor(Role::Thread, &signed(thread.id())));
         let Started { mut task, mut base } = match state {
             State::Ready(started) => self.machine.spend(SWITCH_STEPS).map(|()| started)?,
             _ => self.start(&thread)?,
@@ -338,7 +338,7 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
 }
 
 fn name(thread: &Thread) -> String {
-    format!("{} of {}", actor("thread", thread.id()), actor("block", thread.block_id))
+    format!("{} of {}", Actor(Role::Thread, &signed(thread.id())), Actor(Role::Block, &signed(thread.block_id)))
 }
 
 impl Machine<'_> {

@@ -53,7 +53,7 @@ impl Memory {
         self.bytes(address, length as usize)?;
         let (index, at) = (index_of(address), self.at);
         let allocation = &self.allocations[index];
-        self.races.record(index, allocation.size, address - allocation.base, length, access, at)
+        self.races.record(index, address - allocation.base, length, access, at)
     }
 
     pub(super) fn note_write(&mut self, address: u64, length: u64, is_silent: bool) -> Result<()> {
@@ -224,14 +224,20 @@ impl Memory {
         if length == 0 {
             return Ok(());
         }
-        let (bytes, known) =
-            self.bytes(from, length as usize).map(|(bytes, known)| (bytes.to_vec(), known.to_vec()))?;
+        let source = self.bytes(from, length as usize)?;
+        let is_silent = self.races.is_watching() && self.bytes(to, length as usize)? == source;
         self.note(from, length, Access::Read)?;
-        let is_silent = self.races.is_watching() && self.bytes(to, length as usize)? == (&bytes[..], &known[..]);
         self.note_write(to, length, is_silent)?;
-        let target = self.bytes_mut(to, length as usize)?;
-        target.0.copy_from_slice(&bytes);
-        target.1.copy_from_slice(&known);
+        self.bytes_mut(to, length as usize)?;
+        let [start, place] = [from, to].map(|address| (address - self.allocations[index_of(address)].base) as usize);
+        let range = start..start + length as usize;
+        if let Ok([source, target]) = self.allocations.get_disjoint_mut([from, to].map(index_of)) {
+            target.bytes[place..][..range.len()].copy_from_slice(&source.bytes[range.clone()]);
+            target.known[place..][..range.len()].copy_from_slice(&source.known[range]);
+        } else {
+            let Allocation { bytes, known, .. } = &mut self.allocations[index_of(from)];
+            [bytes, known].into_iter().for_each(|bytes| bytes.copy_within(range.clone(), place));
+        }
         self.copy_makers(from, to, length as usize);
         Ok(())
     }

@@ -8,7 +8,9 @@ mod ordering;
 mod padding;
 mod poison;
 mod races;
+mod roster;
 mod runs;
+mod shadow;
 
 use std::collections::VecDeque;
 
@@ -17,7 +19,8 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use access::check_alignment;
 pub use ordering::Ordering;
-pub(crate) use races::{Actor, Races};
+pub(crate) use races::Races;
+pub(crate) use roster::{Actor, Role};
 pub(crate) use runs::Run;
 
 use crate::{Fault, Limit, Result, Undefined, Word};

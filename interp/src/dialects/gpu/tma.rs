@@ -113,7 +113,7 @@ impl TileCopy {
             (_, false, Some(_)) => "cp.async.bulk.tensor.shared.global.im2col.multicast",
         };
         let signature = FunctionType { inputs: vec![Type::tensor([None], Type::integer(64))], results: Vec::new() };
-        let arguments = [Value::Tensor(Arc::new(Tensor { shape: [words.len()][..].into(), words }))];
+        let arguments = [Value::Tensor(Arc::new(Tensor { shape: [words.len()][..].into(), words: words[..].into() }))];
         let call = ExternalCall { name, attributes: Some(0), signature: &signature, arguments: &arguments };
         machine.host.call(&mut machine.memory, &call).map(drop)
     }

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::decode::{Bounds, Decoder};
 use crate::exec::{Place, Slot};
 use crate::fault::{OrMalformed, well_formed};
-use crate::memory::Actor;
+use crate::memory::{Actor, Role};
 use crate::trace::Moment;
 
 /// Repeats what `body` emits for each point of a grid. It is given the places of the point's coordinates.
@@ -37,7 +37,7 @@ pub fn grid<'p>(
     nest(d, bounds, Vec::new(), &mut |d, point| {
         let places: Vec<_> = point.iter().copied().map(Place::Words).collect();
         d.emit(move |machine, frame| {
-            machine.memory.races.branch(Actor { kind: "iteration", index: frame.indices(&point)? });
+            machine.memory.races.branch(Actor(Role::Iteration, &frame.indices(&point)?));
             Ok(())
         })?;
         d.allocation_scope(op, |d| body(d, &places))
