@@ -64,9 +64,9 @@ fn costly_operations_count_for_more_steps() -> Result<(), Failed> {
 
 fn live_tensors_count_together() -> Result<(), Failed> {
     let program = |are_kept: bool| {
-        let splat = |number| format!("%t{number} = tensor.splat %c : tensor<100000xi8>\n");
+        let splat = |number| format!("%t{number} = tensor.splat %c : tensor<600000xi8>\n");
         let show = |number| {
-            format!("%e{number} = tensor.extract %t{number}[%i] : tensor<100000xi8>\nvector.print %e{number} : i8\n")
+            format!("%e{number} = tensor.extract %t{number}[%i] : tensor<600000xi8>\nvector.print %e{number} : i8\n")
         };
         let body: String = match are_kept {
             true => (0..20).map(splat).chain((0..20).map(show)).collect(),

@@ -15,7 +15,9 @@ impl Machine<'_> {
         if self.unweighed_words < WORDS_BETWEEN_WEIGHINGS + frame.tensors.len() || self.block.is_some() {
             return Ok(());
         }
-        let share = |tensor: &Arc<Tensor>| (tensor.words.bytes() / Arc::strong_count(tensor)) as u64;
+        // A uniform tensor takes no room yet, but the first change to it does.
+        let share =
+            |tensor: &Arc<Tensor>| (tensor.words.bytes().max(tensor.words.len()) / Arc::strong_count(tensor)) as u64;
         self.forget_tensors(frame);
         (self.unweighed_words, frame.tensor_bytes) = (0, frame.tensors.iter().flatten().map(share).sum());
         self.memory.tensor_bytes += frame.tensor_bytes;

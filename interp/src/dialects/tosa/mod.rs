@@ -121,7 +121,7 @@ pub static OPS: &[OpDef] = &[
     op("tosa.cond_if", "Runs its first region if the condition is true, else its second.", control::conditional).undefined(super::cf::UNDEFINED_CONDITION),
     op("tosa.while_loop", "Runs its second region for as long as its first yields true.", control::while_loop).undefined(super::cf::UNDEFINED_CONDITION),
     yielding("tosa.yield", "Ends a region and hands values to the operation that holds it."),
-    hint("tosa.variable", "Declares a tensor that lasts from one call to the next."),
+    OpDef { is_declaration: true, ..hint("tosa.variable", "Declares a tensor that lasts from one call to the next.") },
     op("tosa.variable_read", "Gives the value of a variable.", control::read_variable),
     op("tosa.variable_write", "Sets a variable.", control::write_variable).undefined(BAD_SIZES),
     op("tosa.const_shape", "Gives the list of sizes in its attribute.", movement::constant),
