@@ -139,6 +139,15 @@ impl<'p> Chain<'p> {
         links.into_iter().flat_map(|link| link.code().map(move |op| (&**link.version.module, op)))
     }
 
+    /// Whether every stage has the original's parameters and uses none, so that one input stands for all.
+    pub fn ignores_parameters(&self) -> bool {
+        let count = self.interface.signature.parameters.len();
+        self.stages.iter().map(|stage| stage.link.function()).all(|function| {
+            let Some(body) = function.body().filter(|body| body.arguments.len() == count) else { return false };
+            function.descendants().flat_map(|op| &op.operands).all(|operand| !body.arguments.contains(operand))
+        })
+    }
+
     pub fn has_opaque_code(&self) -> bool {
         self.stages[0].runner.as_ref().is_some_and(Runner::has_used_seed)
     }

@@ -86,7 +86,9 @@ fn baked_copies(module: &mut Module, function: &Operation) -> Vec<Operation> {
         .step_by(7)
         .map(|input| constants(&signature.parameters, &input))
         .collect();
+    let mut seen = FxHashSet::default();
     let mut copy = |(number, values): (usize, Vec<Option<Attribute>>)| {
+        seen.insert(values.clone()).then_some(())?;
         // Printing numbers values anew in each function, so a copy may share them with its original.
         let mut copy = function.clone();
         let entry = copy.regions.first_mut()?.blocks.first_mut()?;

@@ -152,7 +152,7 @@ impl Search<'_, '_> {
 
     fn explore(&mut self, inputs: &mut Inputs) {
         let most = self.settings.limits.steps;
-        let count = inputs.exhaustive_count();
+        let count = if self.chain.ignores_parameters() { Some(1) } else { inputs.exhaustive_count() };
         self.source_steps = if count == Some(1) { most } else { FIRST_STEPS.min(most) };
         // Telling inputs come first, in case there is no time for all.
         let mut tried = 0;

@@ -5,6 +5,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 
@@ -51,7 +52,10 @@ impl Finished {
 #[cfg(target_os = "linux")]
 fn restrict(child: Pid, limits: &ToolLimits) {
     use rustix::process::{Resource, Rlimit, prlimit};
-    for (resource, most) in [(Resource::Core, Some(0)), (Resource::As, limits.memory)] {
+    // If we are killed outright, this still ends a tool that spins. It is too generous to cut in before our own limit.
+    let cores = std::thread::available_parallelism().map_or(1, |count| count.get() as u64);
+    let seconds = limits.time.as_secs().checked_add(1).and_then(|seconds| seconds.checked_mul(2 * cores));
+    for (resource, most) in [(Resource::Core, Some(0)), (Resource::As, limits.memory), (Resource::Cpu, seconds)] {
         if most.is_some() {
             // It fails only if the child has ended, or is held to less already.
             let _ = prlimit(Some(child), resource, Rlimit { current: most, maximum: most });
@@ -61,6 +65,22 @@ fn restrict(child: Pid, limits: &ToolLimits) {
 
 #[cfg(not(target_os = "linux"))]
 fn restrict(_: Pid, _: &ToolLimits) {}
+
+/// LLVM writes its dumps a few bytes at a time. Waking up for each write would cost both sides more than the passes do.
+struct Unhurried<R> {
+    pipe: R,
+    was_short: bool,
+}
+
+impl<R: Read> Read for Unhurried<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        const SHORT_READ: usize = 4096;
+        if self.was_short {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        self.pipe.read(buffer).inspect(|&length| self.was_short = length < SHORT_READ.min(buffer.len()))
+    }
+}
 
 pub(crate) fn run(command: &mut Command, input: &[u8], limits: &ToolLimits) -> std::io::Result<Finished> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0);
@@ -88,7 +108,7 @@ pub(crate) fn run(command: &mut Command, input: &[u8], limits: &ToolLimits) -> s
         scope.spawn(move || stdin.map(|mut pipe| pipe.write_all(input)));
         let readers = [
             scope.spawn(|| collect(stdout.map(|pipe| Box::new(pipe) as _))),
-            scope.spawn(|| collect(stderr.map(|pipe| Box::new(pipe) as _))),
+            scope.spawn(|| collect(stderr.map(|pipe| Box::new(Unhurried { pipe, was_short: false }) as _))),
         ];
         let (ended, has_ended) = mpsc::channel();
         // The child is not reaped yet, so that its group's number cannot pass to a stranger before the kill.

@@ -31,6 +31,7 @@ impl Default for ToolLimits {
     }
 }
 
+#[derive(Clone)]
 pub struct Tool {
     program: OsString,
     pub limits: ToolLimits,

@@ -66,8 +66,14 @@ impl Campaign {
         let progress_file =
             folder.join(format!("{PROGRESS_PREFIX}{}-{}-of-{}.json", digest(identity), shard.index + 1, shard.count));
         let progress = if progress_file.exists() { read_progress(&progress_file)? } else { Progress::default() };
-        let groups = findings(folder)?.into_iter().map(|(_, group)| group).collect();
-        Ok(Campaign { folder: folder.into(), progress_file, progress, groups })
+        let mut campaign = Campaign { folder: folder.into(), progress_file, progress, groups: Vec::new() };
+        campaign.take_in_other_shards().map(|()| campaign)
+    }
+
+    /// Learns of all findings that are in the folder by now.
+    pub fn take_in_other_shards(&mut self) -> Result<()> {
+        self.groups = findings(&self.folder)?.into_iter().map(|(_, group)| group).collect();
+        Ok(())
     }
 
     pub fn next_round(&self) -> u64 {

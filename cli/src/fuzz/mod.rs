@@ -2,6 +2,7 @@
 
 mod campaign;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -9,8 +10,8 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use referee_diff::fuzz::{FAMILIES, Fuzzer, Grammar, Group, Origin};
-use referee_diff::{Case, Start, Verdict};
+use referee_diff::fuzz::{FAMILIES, Fuzzer, Grammar, Group, Origin, Round};
+use referee_diff::{Case, Start};
 use referee_passes::{Flags, Source, Tool};
 
 use crate::arguments::{Format, SearchArguments};
@@ -64,7 +65,10 @@ fn seeds_in(source: &Source, tool: &Tool, given: &Flags) -> Result<Vec<Origin>, 
     let mut origins = Vec::new();
     for flags in pipelines {
         let reading = Flags { passes: Vec::new(), then: None, split_input: true, ..flags.clone() };
-        let programs = tool.trace(source, &reading)?.into_iter().filter_map(|trace| trace.original);
+        let programs = match tool.trace(source, &reading) {
+            Err(referee_passes::Error::BadOutput { .. }) => continue,
+            traces => traces?.into_iter().filter_map(|trace| trace.original),
+        };
         origins.extend(programs.map(|module| Origin::Seed(module, Flags { then: None, ..flags.clone() })));
     }
     Ok(origins)
@@ -98,15 +102,13 @@ fn keep(case: Case, fuzzer: &Fuzzer, campaign: &mut Campaign) -> Result<Option<P
     if campaign.knows(&Group::of(&case.sighting)) {
         return Ok(None);
     }
-    // Each step in reducing a hang costs the whole time limit.
-    let mut best = match case.sighting.symptom.verdict {
-        Verdict::Hang => case,
-        _ => match referee_diff::reduce(case.clone(), fuzzer.tool, fuzzer.settings, Start::Culprit, &mut |_| Ok(())) {
+    let mut best =
+        match referee_diff::reduce(case.clone(), fuzzer.tool, fuzzer.settings, Start::Culprit, &mut |_| Ok(())) {
             Err(referee_diff::Error::Fleeting(_)) => case,
             outcome => outcome?,
-        },
-    };
+        };
     let group = Group::of(&best.sighting);
+    campaign.take_in_other_shards()?;
     if campaign.knows(&group) {
         return Ok(None);
     }
@@ -114,30 +116,53 @@ fn keep(case: Case, fuzzer: &Fuzzer, campaign: &mut Campaign) -> Result<Option<P
     Ok(Some(campaign.add_finding(&best.sighting.symptom, group, &text)?))
 }
 
+/// Saves the findings of each round, and then that it is done.
+fn record(
+    rounds: Vec<(u64, Round)>,
+    fuzzer: &Fuzzer,
+    campaign: &mut Campaign,
+    progress: &ProgressBar,
+) -> Result<(), referee_diff::Error> {
+    for (number, mut round) in rounds {
+        round.cases.sort_by_cached_key(Case::operation_count);
+        for case in round.cases {
+            if let Some(path) = keep(case, fuzzer, campaign)? {
+                progress.suspend(|| report::to_stderr(&inert(&format!("found {}\n", path.display()))));
+            }
+        }
+        campaign.finish_round(number, &round.tally)?;
+        progress.set_message(campaign.status());
+    }
+    Ok(())
+}
+
 fn run(arguments: &FuzzArguments, fuzzer: &Fuzzer, campaign: &mut Campaign) -> Result<(), referee_diff::Error> {
     let (start, progress) = (Instant::now(), ProgressBar::new_spinner());
     progress.enable_steady_tick(Duration::from_millis(200));
-    while start.elapsed() < Duration::from_secs(arguments.time) {
-        let left =
-            (campaign.next_round()..arguments.rounds.unwrap_or(u64::MAX)).filter(|&it| arguments.shard.holds(it));
-        let numbers: Vec<_> = left.take(ROUNDS_PER_THREAD * rayon::current_num_threads()).collect();
-        if numbers.is_empty() {
-            break;
+    let mut left =
+        (campaign.next_round()..arguments.rounds.unwrap_or(u64::MAX)).filter(|&it| arguments.shard.holds(it));
+    let mut finished = Vec::new();
+    loop {
+        let has_time = start.elapsed() < Duration::from_secs(arguments.time);
+        let count = if has_time { ROUNDS_PER_THREAD * rayon::current_num_threads() } else { 0 };
+        let numbers: Vec<_> = left.by_ref().take(count).collect();
+        // A fault of our own costs its round. Else the campaign would stop there each time that it is taken up.
+        let play = |&number: &u64| {
+            let round =
+                catch_unwind(AssertUnwindSafe(|| fuzzer.round(number))).unwrap_or_else(|_| Ok(Round::default()));
+            round.map(|round| (number, round))
+        };
+        // Findings are reduced in order, so the other cores go on with the next rounds meanwhile.
+        let (recorded, played) = rayon::join(
+            || record(finished, fuzzer, campaign, &progress),
+            || numbers.par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>, _>>(),
+        );
+        finished = recorded.and(played)?;
+        if finished.is_empty() {
+            progress.finish_and_clear();
+            return Ok(());
         }
-        let rounds: Vec<_> = numbers.par_iter().map(|&number| fuzzer.round(number)).collect::<Result<_, _>>()?;
-        for (number, mut round) in numbers.into_iter().zip(rounds) {
-            round.cases.sort_by_cached_key(Case::operation_count);
-            for case in round.cases {
-                if let Some(path) = keep(case, fuzzer, campaign)? {
-                    progress.suspend(|| report::to_stderr(&inert(&format!("found {}\n", path.display()))));
-                }
-            }
-            campaign.finish_round(number, &round.tally)?;
-        }
-        progress.set_message(campaign.status());
     }
-    progress.finish_and_clear();
-    Ok(())
 }
 
 pub fn fuzz(arguments: &FuzzArguments) -> Result<u8, Error> {

@@ -36,6 +36,64 @@ fn resumed_and_sharded_campaigns_equal_a_whole_one() -> Result<(), Failed> {
     Ran::of(binary().arg("check").arg(finding).args(["--opt", "mlir-opt-22"]), b"")?.expect(1, &["verdict: miscompile"])
 }
 
+/// Writes `script` as the tool `./own-opt`.
+fn own_tool(folder: &Path, script: &str) -> Result<(), Failed> {
+    let path = folder.join("own-opt");
+    pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &path.to_string_lossy()], &format!("#!/bin/sh\n{script}\n"))
+        .map(drop)
+}
+
+fn a_killed_campaign_loses_nothing() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("casts.txt"), CASTS)?;
+    // It kills its parent outright: once before anything is saved, and once when progress has been.
+    let script = "if mkdir first 2>/dev/null; then kill -KILL $PPID; fi
+        if ls killed/progress-* >/dev/null 2>&1 && mkdir second 2>/dev/null; then kill -KILL $PPID; fi
+        exec mlir-opt-22 \"$@\"";
+    own_tool(folder.path(), script)?;
+    let run = |out| {
+        let arguments = ["fuzz", "--opt", "./own-opt", "--grammar", "casts.txt", "--time", "600", "--rounds", "3"];
+        Ran::of(
+            binary().current_dir(folder.path()).env("RAYON_NUM_THREADS", "1").args(arguments).args(["--out", out]),
+            b"",
+        )
+    };
+    assert_eq!([run("killed")?.exit, run("killed")?.exit], [None, None]);
+    let (resumed, whole) = (run("killed")?, run("whole")?);
+    whole.expect(1, &["1 findings in 300 programs"])?;
+    assert_eq!(resumed.stdout.replace("killed", "whole"), whole.stdout);
+    Ok(())
+}
+
+fn shards_under_gnu_parallel_share_a_folder() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    let whole = fuzz(folder.path(), "whole", &["--grammar", "casts.txt", "--rounds", "2"])?;
+    let job = "\"$REFEREE\" fuzz --opt mlir-opt-22 --time 600 --out shared --grammar casts.txt --rounds 2 --shard {}/2";
+    let mut parallel = std::process::Command::new("parallel");
+    parallel.args(["--will-cite", job, ":::", "1", "2"]).env("REFEREE", env!("CARGO_BIN_EXE_mlir-referee"));
+    Ran::of(parallel.current_dir(&folder), b"")?;
+    let merged = Ran::of(binary().args(["fuzz", "--out", "shared", "--time", "0"]).current_dir(&folder), b"")?;
+    assert_eq!(merged.stdout.replace("shared", "whole"), whole.stdout);
+    Ok(())
+}
+
+fn a_hang_is_reduced() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    // Its pass never ends on a program that multiplies.
+    let script = r#"input=$(cat)
+        case "$* $input" in *after-all*arith.muli*)
+          printf '// -----// IR Dump Before CSE (cse) //----- //\nir\n\n' >&2; exec sleep 600 ;;
+        esac
+        printf '%s\n' "$input" | mlir-opt-22 "$@""#;
+    own_tool(folder.path(), script)?;
+    let program =
+        "func.func @f(%x: i8) -> i8 {\n%0 = arith.muli %x, %x : i8\n%1 = arith.addi %0, %x : i8\nreturn %1 : i8\n}";
+    let arguments = ["reduce", "-", "-o", "-", "--opt", "./own-opt", "--tool-time", "4", "--", "--cse"];
+    let ran = Ran::of(binary().current_dir(&folder).args(arguments), program.as_bytes())?;
+    assert!(!ran.stdout.contains("arith.addi"), "{}", ran.text);
+    ran.expect(0, &["FINDING: hang in --cse", "arith.muli"])
+}
+
 fn a_mutant_finds_what_its_seed_misses() -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let seed = "func.func @f(%x: index, %y: i8) -> (index, i8) {
@@ -50,8 +108,8 @@ fn a_mutant_finds_what_its_seed_misses() -> Result<(), Failed> {
 fn an_interrupted_reduction_keeps_its_best_result() -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     // It interrupts its parent once the output lacks the loop, which is before the last step.
-    let script = "#!/bin/sh\nif [ -e out.mlir ] && ! grep -q scf.for out.mlir; then kill -INT $PPID; sleep 600; fi\nexec mlir-opt-22 \"$@\"\n";
-    pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &folder.path().join("own-opt").to_string_lossy()], script)?;
+    let script = "if [ -e out.mlir ] && ! grep -q scf.for out.mlir; then kill -INT $PPID; sleep 600; fi\nexec mlir-opt-22 \"$@\"\n";
+    own_tool(folder.path(), script)?;
     let run = |arguments: &[&str]| Ran::of(binary().current_dir(folder.path()).args(arguments), b"");
     let input = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/triage/loops.mlir");
     assert_eq!(
@@ -90,6 +148,13 @@ pub fn trials() -> Vec<Trial> {
             tool,
             resumed_and_sharded_campaigns_equal_a_whole_one,
         ),
+        trial("fuzzing::a_killed_campaign_loses_nothing", tool, a_killed_campaign_loses_nothing),
+        trial(
+            "fuzzing::shards_under_gnu_parallel_share_a_folder",
+            &["mlir-opt-22", "parallel"],
+            shards_under_gnu_parallel_share_a_folder,
+        ),
+        trial("fuzzing::a_hang_is_reduced", tool, a_hang_is_reduced),
         trial("fuzzing::a_mutant_finds_what_its_seed_misses", tool, a_mutant_finds_what_its_seed_misses),
     ];
     campaigns.into_iter().chain(families).collect()

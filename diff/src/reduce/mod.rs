@@ -11,12 +11,13 @@ mod values;
 
 use std::collections::VecDeque;
 use std::fmt::Write;
+use std::time::Duration;
 
 use referee_ir::{Module, PrintOptions};
 use referee_passes::{Flags, Source, Tool};
 use rustc_hash::FxHashSet;
 
-use crate::{Error, Examination, Settings, Sighting};
+use crate::{Error, Examination, Settings, Sighting, Verdict};
 use edits::Edit;
 use oracle::{Hint, Oracle};
 use pipeline::Step;
@@ -26,6 +27,8 @@ use values::Observed;
 /// One run of the tool takes candidates until they have this many operations together, or are this many.
 const BATCH_OPERATIONS: usize = 4000;
 const BATCH_CANDIDATES: usize = 128;
+/// How long the tool may take on a candidate before it is presumed to hang.
+const PRESUMED_HANG: Duration = Duration::from_secs(1);
 
 /// A program and a pipeline that show a symptom.
 #[derive(Clone, Debug)]
@@ -229,6 +232,31 @@ impl Reducer<'_> {
 
 /// The smallest case found that has the symptom of `case`. `on_progress` is given each case on the way.
 pub fn reduce(
+    case: Case,
+    tool: &Tool,
+    settings: &Settings,
+    start: Start,
+    on_progress: &mut dyn FnMut(&Case) -> std::io::Result<()>,
+) -> Result<Case, Error> {
+    if case.sighting.symptom.verdict == Verdict::Hang && tool.limits.time > PRESUMED_HANG {
+        let mut impatient = tool.clone();
+        impatient.limits.time = PRESUMED_HANG;
+        match shrink(case.clone(), &impatient, settings, start, on_progress) {
+            Ok(small) => {
+                let source = Source::new("<program>", small.draft(tool).as_bytes());
+                let mut sightings = Examination::of(tool, &source, &small.flags, settings)?.sightings.into_iter();
+                if let Some(sighting) = sightings.find(|it| it.symptom == case.sighting.symptom) {
+                    return Ok(Case { sighting, ..small });
+                }
+            }
+            Err(Error::Fleeting(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    shrink(case, tool, settings, start, on_progress)
+}
+
+fn shrink(
     case: Case,
     tool: &Tool,
     settings: &Settings,
