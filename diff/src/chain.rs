@@ -90,6 +90,8 @@ pub(crate) struct Chain<'p> {
     stages: Vec<Stage<'p>>,
     work: u64,
     unsupported_runs: u64,
+    /// Whether some difference has been put down to something other than a pass.
+    has_excused: bool,
 }
 
 /// What one input showed.
@@ -121,7 +123,14 @@ impl<'p> Chain<'p> {
             earlier = runner.as_ref().map(|runner| runner.bridge.clone()).or(earlier.take());
             Stage { link, runner, gained: link.freedom() - given - link.version.grants.freedom, variants: Vec::new() }
         };
-        Chain { interface, programs, stages: links.into_iter().map(stage).collect(), work: 0, unsupported_runs: 0 }
+        Chain {
+            interface,
+            programs,
+            stages: links.into_iter().map(stage).collect(),
+            work: 0,
+            unsupported_runs: 0,
+            has_excused: false,
+        }
     }
 
     pub fn original(&self) -> Link<'p> {
@@ -255,7 +264,7 @@ impl<'p> Chain<'p> {
                     match self.excuse(stage, original) {
                         Some(excuse) => {
                             let reason = format!("a difference that {excuse} could explain: {}", mismatch.text);
-                            trial.doubt = trial.doubt.or(Some((reason, pass)))
+                            (trial.doubt, self.has_excused) = (trial.doubt.or(Some((reason, pass))), true)
                         }
                         None => trial.mismatch = Some(mismatch),
                     }

@@ -30,6 +30,8 @@ pub(crate) struct Grants {
     pub index_width: Option<u32>,
     /// Whether a transform script has promised a bound on dynamic sizes.
     pub bounds_sizes: bool,
+    /// Whether it is or was SPIR-V, which need not keep the sign of a zero.
+    pub is_shader: bool,
     /// An operation of a transform script that this very pass carried out on its author's word.
     pub on_trust: Option<&'static str>,
 }
@@ -60,6 +62,8 @@ impl Grants {
             freedom: asked.fold(freedom, |all, (.., freedom)| all | *freedom),
             index_width: self.index_width.or(by_pass).or_else(|| cast_width(module)),
             bounds_sizes: self.bounds_sizes || (pass.contains("transform") && bounds_sizes(before)),
+            is_shader: self.is_shader
+                || [before, module].iter().any(|it| it.root.descendants().any(|op| op.dialect() == "spirv")),
             on_trust: pass.contains("transform").then(|| on_trust(before)).flatten(),
         }
     }

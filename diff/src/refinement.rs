@@ -8,6 +8,8 @@ use crate::port::{Datum, Port};
 
 /// How many differing elements of one value a report spells out.
 const ELEMENTS_SHOWN: usize = 3;
+/// Beyond what a bounded function, such as the sine of a huge number, can give.
+const POLE_DISTANCE: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Difference {
@@ -54,6 +56,12 @@ fn within_spread(format: Format, allowed: &[&[Word]], target: &[Word]) -> bool {
     target.iter().all(|word| word.is_defined())
         && !is_nan(format, target)
         && (is_near || (format.ordinal(low)..=format.ordinal(high)).contains(&format.ordinal(bits)))
+}
+
+/// Whether the `allowed` floats lie far out on both sides of zero, as around a pole, where samples bound nothing.
+fn straddles_pole(format: Format, allowed: &[&[Word]]) -> bool {
+    let numbers = || allowed.iter().map(|words| format.to_f64(Word::join(words)));
+    numbers().any(|number| number < -POLE_DISTANCE) && numbers().any(|number| number > POLE_DISTANCE)
 }
 
 /// Compares a target with a source, under the latitude that other runs of the source reveal.
@@ -184,6 +192,7 @@ impl Comparison<'_> {
                 _ if is_open && self.only_fixed => {}
                 _ if allowed.iter().any(|allowed| scalar_refines(scalar, allowed, got)) => {}
                 ScalarType::Float(format) if within_spread(format, &allowed, got) => {}
+                ScalarType::Float(format) if straddles_pole(format, &allowed) => is_unspecified = true,
                 ScalarType::Int(_) | ScalarType::Index | ScalarType::Pointer if is_open => is_unspecified = true,
                 _ => wrong.push(start / port.element.words),
             }

@@ -14,8 +14,10 @@ use crate::outcome::{Observation, Outcome, Seen, Subject};
 use crate::port::{Datum, Port, PortKind, Signature};
 use crate::recorder::{Declarations, Recorder};
 
-/// What it costs to record a word of an opaque call's arguments, and to overwrite it.
-const STEPS_PER_RECORDED_WORD: u64 = 4;
+/// What it costs to read a word of an output or of an opaque call's arguments, and to compare it.
+const STEPS_PER_OBSERVED_WORD: u64 = 4;
+/// An event costs as much as this many words.
+const WORDS_PER_EVENT: u64 = 16;
 
 /// What is observed of a function, fixed by its original.
 pub(crate) struct Interface {
@@ -175,7 +177,7 @@ impl<'p> Runner<'p> {
 
     /// Reading the outputs counts too: a few steps can return a huge buffer.
     pub fn steps_taken(&self) -> u64 {
-        self.machine.steps_taken() + self.observed
+        self.machine.steps_taken() + STEPS_PER_OBSERVED_WORD * self.observed
     }
 
     /// An unknown operation that the last run met, whether it finished or not.
@@ -243,9 +245,9 @@ impl<'p> Runner<'p> {
         let arguments = bridge.parameters.lower(data, &mut machine.memory, &mut views)?;
 
         let returned = self.start.run(machine, self.function, &arguments, input.seed);
-        self.observed =
-            machine.host::<Recorder>().map_or(0, |recorder| STEPS_PER_RECORDED_WORD * recorder.recorded_words as u64);
+        self.observed = machine.host::<Recorder>().map_or(0, |recorder| recorder.recorded_words as u64);
         let mut outcome = machine.host::<Recorder>().map(Recorder::finish).unwrap_or_default();
+        self.observed += WORDS_PER_EVENT * outcome.events.len() as u64;
         let returned = self.start.finish(&mut outcome).and(returned);
         self.unknown_op = outcome.unknown_op.clone();
         self.has_used_seed |= outcome.used_seed;

@@ -135,7 +135,9 @@ impl Search<'_, '_> {
     fn is_affordable(&self, inputs: u64) -> bool {
         let (work, budget) = (self.chain.work(), inputs.saturating_mul(STEPS_PER_INPUT));
         work < budget
-            || (work < budget.saturating_mul(16) && self.coverage.compared < FEW_INPUTS)
+            || (work < budget.saturating_mul(16)
+                && self.coverage.compared < FEW_INPUTS
+                && (self.has_evidence || self.needs_longer_runs()))
             || (self.needs_longer_runs() && work < self.settings.limits.steps)
     }
 

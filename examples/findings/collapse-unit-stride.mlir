@@ -3,6 +3,7 @@
 // WITNESS: %m = 0: result 0: expected 0, got 993737531
 // CONFIRMED: Definition: element 1 of the collapsed view is `%m[1, 0]`, at offset 4, and the output reads offset 1
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#61158
 // TEST: check %s --opt mlir-opt-22 -- --expand-strided-metadata
 // EXIT: 1
 // SHOWS: verdict: miscompile in --expand-strided-metadata

@@ -3,6 +3,7 @@
 // WITNESS: %re = -0.0, %im = 0.0: result 0: expected 0.0, got -0.0
 // CONFIRMED: Definition: the parts are added as IEEE floats, and the operation has no `nsz` flag
 // FOUND: check of a hand-made program
+// UPSTREAM: llvm/llvm-project#212751
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize

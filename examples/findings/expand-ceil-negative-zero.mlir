@@ -3,6 +3,7 @@
 // WITNESS: x = -0.5 gives -0.0 before and 0.0 after
 // CONFIRMED: JIT: prints -0 before the pass and 0 after
 // FOUND: fuzz
+// UPSTREAM: llvm/llvm-project#218111
 // TEST: check %s --opt mlir-opt-22 -- --math-expand-ops
 // EXIT: 1
 // SHOWS: verdict: miscompile in --math-expand-ops

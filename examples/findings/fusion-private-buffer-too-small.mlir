@@ -3,6 +3,7 @@
 // WITNESS: [[0, 0], [0, 7]] with x = 9 copies [9, 7] before, and reads past a buffer of one element after
 // CONFIRMED: Definition: the output loads row 1 of a memref<1x1xi32>, which is out of bounds
 // FOUND: fuzz
+// UPSTREAM: llvm/llvm-project#212039
 // TEST: check %s --opt mlir-opt-22 -- '--pass-pipeline=builtin.module(func.func(affine-loop-fusion{mode=greedy}))'
 // EXIT: 1
 // SHOWS: verdict: miscompile in --affine-loop-fusion

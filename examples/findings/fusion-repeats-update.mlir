@@ -3,6 +3,7 @@
 // WITNESS: a = [1, 2, 3, 4] gives b = [2, 4] before and [4, 8] after
 // CONFIRMED: JIT: b is 2, 4 before the pass and 4, 8 after
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#210490
 // TEST: check %s --opt mlir-opt-22 -- --affine-loop-fusion
 // EXIT: 1
 // SHOWS: verdict: miscompile in --affine-loop-fusion

@@ -3,6 +3,7 @@
 // WITNESS: row = 2, n = 0 touches nothing before, and row 2 of two rows after
 // CONFIRMED: Definition: a dimension that a transfer does not run along must be in bounds
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#112752
 // TEST: check %s --opt mlir-opt-22 -- --transform-interpreter
 // EXIT: 1
 // SHOWS: verdict: miscompile in --transform-interpreter

@@ -3,6 +3,7 @@
 // WITNESS: source = [1, 2], mask = [true, false] and padding = 9 give [1, 9] before and [1, 2] after
 // CONFIRMED: JIT: prints ( 1, 9 ) before the pass and ( 1, 2 ) after
 // FOUND: fuzz
+// UPSTREAM: llvm/llvm-project#192966
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize

@@ -3,6 +3,7 @@
 // WITNESS: x = 9 is stored at 0, 2 and 4 before, and at 0 and 2 after
 // CONFIRMED: JIT: prints ( 9, 0, 9, 0, 9, 0 ) before the pass and ( 9, 0, 9, 0, 0, 0 ) after
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#203693
 // TEST: check %s --opt mlir-opt-22 -- '--scf-parallel-loop-tiling=parallel-loop-tile-sizes=4 no-min-max-bounds=true'
 // EXIT: 1
 // SHOWS: verdict: miscompile in --scf-parallel-loop-tiling

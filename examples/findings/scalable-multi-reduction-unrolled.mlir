@@ -3,6 +3,7 @@
 // WITNESS: at vscale 2 the upper half of the result is zero
 // CONFIRMED: Definition: a `vector<[2]xi32>` has 2 * vscale lanes
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#224174
 // TEST: check %s --opt mlir-opt-22 -- --lower-vector-multi-reduction=lowering-strategy=inner-reduction
 // EXIT: 1
 // SHOWS: verdict: miscompile in --lower-vector-multi-reduction

@@ -3,6 +3,7 @@
 // WITNESS: at vscale 2 the read is padded before, and runs past the buffer after
 // CONFIRMED: Definition: a `vector<[4]xi32>` has 4 * vscale lanes, and `in_bounds` promises that all of them fit
 // FOUND: check of LLVM's tests
+// UPSTREAM: llvm/llvm-project#213506
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize

@@ -3,6 +3,7 @@
 // WITNESS: %m = 0, %a = 0, %v = [1, 2]: argument 0: 1 of 4 elements differ; at [1] expected 2, got 0
 // CONFIRMED: JIT: ( 0, 2, 0, 0 ) before the pass and ( 0, 0, 0, 0 ) after
 // FOUND: check of a hand-made program
+// UPSTREAM: llvm/llvm-project#113687
 // TEST: check %s --opt mlir-opt-22 -- --affine-scalrep
 // EXIT: 1
 // SHOWS: verdict: miscompile in --affine-scalrep

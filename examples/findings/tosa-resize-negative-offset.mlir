@@ -3,6 +3,7 @@
 // WITNESS: the pixels [0, 100] give a first output of 0 before and -100 after
 // CONFIRMED: Definition: the specification's RESIZE takes the floor of the position, so weights are never negative
 // FOUND: check of a hand-made program
+// UPSTREAM: llvm/llvm-project#193821
 // TEST: check %s --opt mlir-opt-22 -e upscale --arg "[[[[0], [100]]]]" -- "--pass-pipeline=builtin.module(func.func(tosa-to-linalg))"
 // EXIT: 1
 // SHOWS: at [0, 0, 0, 0] expected 0, got -100

@@ -74,7 +74,7 @@ impl Chain<'_> {
     fn contrary_difference(&mut self, case: &mut Case, stage: usize) -> Option<Difference> {
         let Stage { link, runner, gained, .. } = &self.stages[stage];
         let (version, gained) = (link.version, *gained);
-        if gained.is_empty() && !runner.as_ref()?.has_met_two_zeros() {
+        if version.grants.is_shader || (gained.is_empty() && !runner.as_ref()?.has_met_two_zeros()) {
             return None;
         }
         let runner = self.variant(stage, Options { contrary: Some(gained), ..version.program.options })?;
@@ -106,9 +106,15 @@ impl Chain<'_> {
             }),
         };
         let (mut judgement, mut extent) = (compare(&[]), 0);
+        // The verdict is `unchecked` already, whether latitude explains this difference or not.
+        if self.has_excused && case.original.unknown_op.is_some() {
+            return judgement;
+        }
         for runs in EXPLORING_RUNS.into_iter().chain(FURTHER_RUNS) {
             match &judgement {
                 Judgement::Refines => break,
+                // Unknown operations that come in another order: many runs would be costly, and blame no pass either.
+                Judgement::Differs(it) if it.subject.is_none() && source.unknown_op.is_some() && extent > 0 => break,
                 Judgement::Differs(it) if std::mem::replace(&mut extent, it.extent) > it.extent => {}
                 _ if FURTHER_RUNS.contains(&runs) => break,
                 _ => {}

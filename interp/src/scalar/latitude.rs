@@ -155,7 +155,8 @@ impl Latitude {
                 }
                 self.nudge_result(format, moved)
             }
-            _ if function.has_two_zeros(operands) => [a, b][usize::from(self.coin())],
+            // Going by the sign, one run keeps each zero through any number of steps.
+            _ if function.has_two_zeros(operands) => format.from_ordinal(-i128::from(!self.coin())),
             _ if op.is_basic() && freedom.contains(Freedom::CANCEL) && format.unpack(usual).is_nan() => {
                 self.anything(format)
             }

@@ -192,6 +192,7 @@ fn approximate(
     evaluate: fn(Complex, Complex) -> Complex,
 ) -> Result<()> {
     let (format, any_zero) = (narrow_format(d, op)?, d.freedom(op).contains(Freedom::NO_SIGNED_ZERO));
+    let explores = d.program.options.explore;
     emit_parts(d, op, operands, move |latitude, given| {
         let parts = given.map(|bits| format.to_f64(latitude.nudge_argument(format, bits)));
         let error = libm::ldexp(parts.iter().map(|part| part.abs()).sum(), -(format.precision() as i32));
@@ -202,6 +203,10 @@ fn approximate(
         });
         let (a, b) = (Complex { re: moved[0], im: moved[1] }, Complex { re: moved[2], im: moved[3] });
         let result = evaluate(a, b);
+        // Only the run that moves nothing hits a pole that earlier inexact results lead to.
+        if explores && (result.re.is_nan() || result.im.is_nan()) {
+            return [Word::UNDEFINED; 2];
+        }
         let overflows = accuracy == Power && is_extreme(format, libm::exp(b.abs() * a.log().abs()));
         let is_open = overflows || parts.into_iter().chain([result.abs()]).any(|part| is_extreme(format, part));
         let least = if matches!(accuracy, Relative | Power) { 0.0 } else { 1.0 };

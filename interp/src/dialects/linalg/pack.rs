@@ -7,9 +7,10 @@ use referee_ir::{Operation, ValueId};
 use crate::decode::Decoder;
 use crate::dialects::tensor::operands::{Destination, Source};
 use crate::dialects::tensor::slices::block_of;
+use crate::dialects::vector::access::dubious;
 use crate::exec::{Frame, Slot};
 use crate::fault::{OrMalformed, check_each, check_equal, check_positive, well_formed};
-use crate::{Indices, Result, Shape, View, Word};
+use crate::{Indices, Machine, Result, Shape, View, Word};
 
 pub const BAD_TILES: &str =
     "If the output is not just the tiles that cover the source, or a tile is partial and there is no padding value.";
@@ -25,6 +26,8 @@ struct Tiling {
     /// The plain dimensions that may have whole tiles of padding. Releases before 22 allow those, so where all
     /// sizes are static, the verifier has ruled.
     may_exceed: Vec<bool>,
+    /// Releases before 22 also make an `unpack` that leaves dynamically many tiles unread.
+    is_unpacking: bool,
 }
 
 /// A packed array as the plain one that its tiles make up.
@@ -55,16 +58,31 @@ impl Tiling {
         let (sizes, counts) = (d.ty(plain).shape().unwrap_or_default(), d.ty(packed).shape().unwrap_or_default());
         let is_static = |axis: usize| sizes[axis].and(counts[outer[axis]]).is_some() && dynamic.is_empty();
         let may_exceed = (0..rank).map(is_static).collect();
-        Ok(Tiling { outer, inner, tiles, element_words: d.element_layout(plain)?.words, may_exceed })
+        Ok(Tiling {
+            outer,
+            inner,
+            tiles,
+            element_words: d.element_layout(plain)?.words,
+            may_exceed,
+            is_unpacking: op.name.ends_with("unpack"),
+        })
     }
 
     /// Undefined behaviour unless `packed` has the tiles that a plain dimension of this size needs.
-    fn check_count(&self, axis: usize, size: usize, joined: &Joined, packed: &[usize]) -> Result<()> {
+    fn check_count(
+        &self,
+        machine: &Machine,
+        axis: usize,
+        size: usize,
+        joined: &Joined,
+        packed: &[usize],
+    ) -> Result<()> {
         let (needed, count) = (size.div_ceil(joined.tile[axis] as usize), packed[self.outer[axis]]);
-        if count > needed && self.may_exceed[axis] {
-            return Ok(());
+        match check_equal("the number of tiles", needed as i64, count as i64) {
+            Err(_) if count > needed && self.may_exceed[axis] => Ok(()),
+            Err(fault) if count > needed && self.is_unpacking => dubious(machine, fault),
+            checked => checked,
         }
-        check_equal("the number of tiles", needed as i64, count as i64)
     }
 
     fn join(&self, frame: &Frame, packed: &[usize]) -> Result<Joined> {
@@ -101,7 +119,7 @@ pub fn pack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         destination.write(machine, frame, |machine, frame, shape| {
             let joined = tiling.join(frame, shape)?;
             check_each(&source.shape, |axis, &size| {
-                tiling.check_count(axis, size, &joined, shape)?;
+                tiling.check_count(machine, axis, size, &joined, shape)?;
                 if padding.is_none() {
                     check_equal("the size that is packed without padding", joined.shape[axis] as i64, size as i64)?;
                 }
@@ -126,7 +144,7 @@ pub fn unpack<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
         let source = source.read(machine, frame)?;
         destination.write(machine, frame, |machine, frame, shape| {
             let joined = tiling.join(frame, &source.shape)?;
-            check_each(shape, |axis, &size| tiling.check_count(axis, size, &joined, &source.shape))
+            check_each(shape, |axis, &size| tiling.check_count(machine, axis, size, &joined, &source.shape))
                 .map_err(|fault| fault.numbered(tiling.outer.len()))?;
             let mut padded = machine.cut(&source, &joined.window, tiling.element_words)?;
             padded.shape = joined.shape;

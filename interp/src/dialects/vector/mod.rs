@@ -1,6 +1,6 @@
 //! The `vector` dialect. A vector is a flat run of words, its lanes in row-major order.
 
-mod access;
+pub(super) mod access;
 mod elements;
 pub mod fold;
 pub mod lanes;

@@ -3,6 +3,7 @@
 use referee_ir::Operation;
 use smallvec::smallvec;
 
+use super::access::dubious;
 use super::fold::{Fold, Walk};
 use super::lanes::{Lanes, lane_count, row_major, strided};
 use super::shuffles::{natural, naturals};
@@ -10,7 +11,7 @@ use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::fault::{OrMalformed, well_formed};
 use crate::scalar::{Freedom, IntFn, IntOp, Kernel};
-use crate::{Fault, Result, ScalarType, Shape};
+use crate::{Fault, Result, ScalarType, Shape, Undefined};
 
 /// The attribute `kind`, which defaults to addition.
 fn combiner(op: &Operation, scalar: ScalarType) -> Result<Combiner> {
@@ -60,6 +61,10 @@ pub fn reduction(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 pub fn multi_reduction(d: &mut Decoder, op: &Operation) -> Result<()> {
     let reduced = naturals(op, "reduction_dims")?;
+    // MLIR's own folds differ on whether the accumulator then counts.
+    if reduced.is_empty() && d.program.options.explore {
+        d.emit(|machine, _| dubious(machine, Undefined::Rule("a reduction has no dimension").into()))?;
+    }
     reduce_along(d, op, |axis| reduced.contains(&axis))
 }
 
