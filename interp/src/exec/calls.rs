@@ -5,7 +5,7 @@ use referee_ir::{OpId, SymbolId};
 use super::dispatch::Exit;
 use super::{Body, Call, Callee, Code, Collective, Frame, Function, Machine, Place};
 use crate::fault::well_formed;
-use crate::{Fault, Limit, Result, Storage, Value, runtime};
+use crate::{Fault, Limit, Result, Storage, Value, Word, runtime};
 
 /// How deep closures may run regions and functions, which does use the native stack.
 const DEEPEST_NATIVE_NESTING: usize = 1000;
@@ -76,8 +76,11 @@ fn transfer(sources: &[Place], from: &mut Frame, targets: &[Place], to: &mut Fra
     well_formed(sources.len() == targets.len(), "as many values as the function declares")?;
     for pair in sources.iter().zip(targets) {
         match pair {
-            (&Place::Words(source), &Place::Words(target)) if source.len == 1 && target.len == 1 => {
-                to.set_word(target, from.word(source))
+            (&Place::Words(source), &Place::Words(target))
+                if source.len == 1 && target.len == 1 && from.word(source).is_defined() =>
+            {
+                // Read whole, a word that was just written by halves would make the processor wait.
+                to.set_word(target, Word::new(from.word(source).bits))
             }
             (&source, &target) => transfer_one(source, from, target, to)?,
         }

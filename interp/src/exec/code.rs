@@ -91,15 +91,9 @@ pub struct Address {
     pub offset: i64,
     /// The word, width and scale of each index.
     pub terms: Box<[(u32, u32, i64)]>,
-    pub promises: Promises,
-    pub out: u32,
-}
-
-/// What an [`Address`] must keep to, or be poison.
-#[derive(Clone, Copy)]
-pub struct Promises {
     pub in_bounds: bool,
     pub flags: IntFlags,
+    pub out: u32,
 }
 
 /// The word that holds an address, and the word that is loaded or stored there.
@@ -203,6 +197,7 @@ impl Instr {
             Instr::Basic(operands, _) | Instr::Affine(operands, ..) | Instr::Select { operands, .. } => {
                 Some(operands.out)
             }
+            Instr::Copy { to, .. } => Some(*to),
             Instr::Scalar(scalar) => Some(scalar.out),
             Instr::Address(address) => Some(address.out),
             Instr::Load(access) => Some(access.value),

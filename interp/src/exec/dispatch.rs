@@ -1,8 +1,6 @@
 //! The meaning of each instruction, and the loop that runs them.
 
-use super::{
-    Address, Call, Code, Collective, Counter, Element, Frame, Instr, Label, Machine, Operands, Place, Promises,
-};
+use super::{Address, Call, Code, Collective, Counter, Element, Frame, Instr, Label, Machine, Operands, Place};
 use crate::dialects::affine::eval::affine_step;
 use crate::fault::{OrMalformed, check_index, check_positive};
 use crate::memory::{check_alignment, same_zone};
@@ -36,28 +34,21 @@ impl Element {
     }
 }
 
-impl Promises {
-    /// `base + offset`; `None` if that is poison.
-    #[inline(always)]
-    pub(super) fn displace(self, base: u64, offset: i128, memory: &Memory) -> Option<u64> {
-        let address = base.wrapping_add(offset as u64);
-        let is_poison = (offset != (offset as i64).into() && self.flags.contains(IntFlags::NO_SIGNED_WRAP))
-            || (offset < 0 && self.flags.contains(IntFlags::NO_UNSIGNED_WRAP))
-            || (self.in_bounds && !memory.holds_both(base, address) && offset != 0)
-            // So far from its allocation, a pointer would pass for one into another.
-            || (!same_zone(address, base) && !same_zone(base, 0));
-        (!is_poison).then_some(address)
-    }
-}
-
 impl Address {
     fn compute(&self, words: &[Word], memory: &Memory) -> Word {
         let (base, index) = (words[self.base as usize], |&(index, ..): &(u32, _, _)| words[index as usize]);
-        Word::taint(self.terms.iter().map(index).chain([base])).unwrap_or_else(|| {
-            let terms = self.terms.iter().map(|term| i128::from(index(term).signed(term.1)) * i128::from(term.2));
-            let offset = terms.fold(self.offset.into(), i128::saturating_add);
-            self.promises.displace(base.bits, offset, memory).map_or(Word::POISON, Word::new)
-        })
+        if let Some(taint) = Word::taint(self.terms.iter().map(index).chain([base])) {
+            return taint;
+        }
+        let terms = self.terms.iter().map(|term| i128::from(index(term).signed(term.1)) * i128::from(term.2));
+        let offset = terms.fold(self.offset.into(), i128::saturating_add);
+        let address = base.bits.wrapping_add(offset as u64);
+        let is_poison = (self.flags.contains(IntFlags::NO_SIGNED_WRAP) && offset != (offset as i64).into())
+            || (self.flags.contains(IntFlags::NO_UNSIGNED_WRAP) && offset < 0)
+            || (self.in_bounds && offset != 0 && !memory.holds_both(base.bits, address))
+            // So far from its allocation, a pointer would pass for one into another.
+            || (!same_zone(address, base.bits) && !same_zone(base.bits, 0));
+        if is_poison { Word::POISON } else { Word::new(address) }
     }
 }
 
@@ -122,6 +113,7 @@ impl Machine<'_> {
         let word = |at: u32| words[at as usize];
         self.memory.at = Some(op);
         let (out, result) = match *instruction {
+            Instr::Copy { from, to } => (to, word(from)),
             Instr::Basic(Operands { a, b, out, .. }, basic) => (out, basic.on_words(word(a), word(b))?.made_by(op)),
             Instr::Affine(Operands { a, b, out, .. }, width, operator) => match Word::taint([word(a), word(b)]) {
                 Some(taint) => (out, taint),

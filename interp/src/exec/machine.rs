@@ -150,6 +150,20 @@ impl<'p> Machine<'p> {
         self.steps_left.checked_sub(steps).map(|left| self.steps_left = left).is_some()
     }
 
+    /// Pays for sums of products that take `steps` one by one, and less if `at_once` can make them.
+    /// A run that foresees pays in full, since its steps are the measure of what a lowering of it may take.
+    pub(crate) fn spend_on_sums<T>(
+        &mut self,
+        steps: u64,
+        at_once: impl FnOnce(&mut Self) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        const SPEEDUP: u64 = 16;
+        let first = if self.limits.foresee { steps } else { steps / SPEEDUP };
+        self.spend(first)?;
+        let sums = at_once(self)?;
+        self.spend(if sums.is_some() { 0 } else { steps - first }).map(|()| sums)
+    }
+
     /// Pays for a tensor of this shape, and returns how many words it has.
     pub(crate) fn reserve(&mut self, shape: &[usize], element_words: usize) -> Result<usize> {
         let words = shape.iter().fold(element_words, |words, &size| words.saturating_mul(size));

@@ -13,8 +13,7 @@ mod threads;
 mod weighing;
 
 pub(crate) use code::{
-    Address, Body, Call, Callee, Code, Counter, Element, Function, Instr, Label, Operands, PointerAccess, Promises,
-    Scalar,
+    Address, Body, Call, Callee, Code, Counter, Element, Function, Instr, Label, Operands, PointerAccess, Scalar,
 };
 pub(crate) use frame::{Frame, Place, Slot, TensorSlot};
 pub use launch::{Dim3, Launch, Thread, WARP_SIZE};

@@ -29,6 +29,12 @@ fn integer(op: IntOp, width: u32, flags: IntFlags, a: u64, b: u64) -> Option<u64
     IntFn { op, width, flags }.on_numbers::<i128>(a.into(), b.into(), 0).ok()?.map(|bits| bits as u64)
 }
 
+/// `plain` on operands of at most `bits` bits, which are too small to wrap. Addresses are computed from such.
+fn on_small(bits: u32, plain: impl Quick) -> impl Quick {
+    let large = !0 << bits;
+    move |a, b| if (a | b) & large == 0u64 { plain(a, b) } else { None }
+}
+
 impl Basic {
     #[inline(never)]
     pub fn on_words(self, a: Word, b: Word) -> Result<Word> {
@@ -89,7 +95,8 @@ fn build_int<B: Builder>(IntFn { op, width, flags }: IntFn, builder: B) -> B::Bu
                 $(_ if (op, flags) == ($any, PLAIN) => at_width!($any, 64, PLAIN),)*
                 $(_ if (op, flags) == ($plain, PLAIN) => by_width!($plain, PLAIN),)*
                 $(_ if (op, flags) == ($flagged, NSW) => by_width!($flagged, NSW),)*
-                $(_ if (op, flags) == ($flagged, NO_WRAP) => by_width!($flagged, NO_WRAP),)*
+                (Add, NO_WRAP) => builder.around(on_small(width.saturating_sub(2), |a, b| integer(Add, 64, PLAIN, a, b))),
+                (Mul, NO_WRAP) => builder.around(on_small((width - 1) / 2, |a, b| integer(Mul, 64, PLAIN, a, b))),
                 (Resize { signed, to }, PLAIN) if to <= width || !signed => {
                     at_width!(Resize { signed: false, to }, 64, PLAIN)
                 }

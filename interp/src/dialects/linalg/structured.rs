@@ -134,9 +134,11 @@ impl Structured {
         let steps = points.saturating_mul((self.body.code.instructions.len() as u64 - 1).max(1));
         match self.rows.as_ref().and_then(|rows| Some((rows, rows.axis(&cursors, &sizes)?))) {
             Some((rows, axis)) => {
-                machine.spend(steps)?;
-                let contract = |it: &Contraction| it.run(rows, machine, frame, &mut cursors, &sizes);
-                if !self.contraction.as_ref().map_or(Ok(false), contract)? {
+                let at_once = |machine: &mut Machine| match &self.contraction {
+                    Some(it) => it.run(rows, machine, frame, &mut cursors, &sizes).map(|has_run| has_run.then_some(())),
+                    None => Ok(None),
+                };
+                if machine.spend_on_sums(steps, at_once)?.is_none() {
                     rows.run(self, machine, frame, &mut cursors, &sizes, axis)?;
                 }
             }

@@ -8,7 +8,7 @@ use crate::decode::Decoder;
 use crate::dialects::func;
 use crate::dialects::pointer_access::{Access, fence};
 use crate::dialects::scalar_ops::same_words;
-use crate::exec::{Address, Instr, Promises, Slot};
+use crate::exec::{Address, Instr, Slot};
 use crate::fault::{OrMalformed, well_formed};
 use crate::memory::Ordering;
 use crate::scalar::{IntFlags, IntFn, IntOp, Kernel};
@@ -128,7 +128,8 @@ fn element_pointer(d: &mut Decoder, op: &Operation) -> Result<()> {
             base: word(base),
             offset,
             terms,
-            promises: Promises { in_bounds, flags },
+            in_bounds,
+            flags,
             out: out.start + lane,
         })));
     }

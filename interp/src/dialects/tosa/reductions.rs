@@ -89,11 +89,10 @@ impl Accumulator {
     }
 }
 
-/// Pays beforehand for as many products as all `sizes` multiply to, so that hopeless work is never begun.
-pub fn spend_on_products(machine: &mut Machine, sizes: &[&[i64]]) -> Result<()> {
+/// The steps of as many products as all `sizes` multiply to.
+pub fn product_steps(sizes: &[&[i64]]) -> u64 {
     const STEPS_PER_PRODUCT: u64 = 4;
-    machine
-        .spend(sizes.concat().iter().fold(STEPS_PER_PRODUCT, |steps, size| steps.saturating_mul(size.unsigned_abs())))
+    sizes.concat().iter().fold(STEPS_PER_PRODUCT, |steps, size| steps.saturating_mul(size.unsigned_abs()))
 }
 
 /// Gives each line along `axis` to `fold`. The result keeps that dimension, with size one.
@@ -167,10 +166,11 @@ pub fn matmul(d: &mut Decoder, op: &Operation) -> Result<()> {
         check_equal("the batch size", batches, b_batches)?;
         check_equal("the inner size", depth, b_depth)?;
         let (a, b) = (accumulator.widen(machine, a, from, &a_zp)?, accumulator.widen(machine, b, right, &b_zp)?);
-        spend_on_products(machine, &[&[batches, rows, columns, depth]])?;
+        let loops = [batches, rows, depth, columns];
         let strides =
             [&[rows * depth, depth, 1, 0][..], &[depth * columns, 0, columns, 1], &[rows * columns, columns, 0, 1]];
-        if let Some(words) = accumulator.all_sums(machine, &[batches, rows, depth, columns], [&a, &b], strides)? {
+        let at_once = |machine: &mut Machine| accumulator.all_sums(machine, &loops, [&a, &b], strides);
+        if let Some(words) = machine.spend_on_sums(product_steps(&[&loops]), at_once)? {
             return Ok(Tensor { shape: [batches, rows, columns].iter().map(|&size| size as usize).collect(), words });
         }
         tabulate(machine, &[batches, rows, columns], |machine, index| {

@@ -5,7 +5,7 @@ use referee_ir::Operation;
 use super::element::{Element, Int, on_words, require};
 use super::operands::{Input, attribute_list, emit, position, read, sizes, tabulate, zero_point};
 use super::quantised::{Scaling, apply_scale};
-use super::reductions::{Accumulator, spend_on_products};
+use super::reductions::{Accumulator, product_steps};
 use crate::decode::Decoder;
 use crate::fault::{check_equal, check_index, check_positive, check_size};
 use crate::scalar::{FloatOp, Freedom, Latitude};
@@ -162,7 +162,7 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
         let multiplies_padding = machine.latitude.coin() == (kind == Convolution::Transposed);
         let zeros = Packed::filled(Word::ZERO, depth as usize);
         let sizes = window.output_sizes(channels)?;
-        spend_on_products(machine, &[&sizes, kernel, &[if kind == Convolution::Depthwise { 1 } else { depth }]])?;
+        let steps = product_steps(&[&sizes, kernel, &[if kind == Convolution::Depthwise { 1 } else { depth }]]);
         let one_sum = |machine: &mut Machine, index: &[i64]| {
             let (channel, mut sum) = (index[rank + 1], accumulator.element.empty_sum(&mut machine.latitude));
             window
@@ -188,7 +188,8 @@ pub fn convolve(d: &mut Decoder, op: &Operation, kind: Convolution) -> Result<()
                 })
                 .map(|()| sum)
         };
-        let all_sums = window.all_sums(machine, &accumulator, kind, [&input, &weights], &sizes)?;
+        let all_sums = machine
+            .spend_on_sums(steps, |machine| window.all_sums(machine, &accumulator, kind, [&input, &weights], &sizes))?;
         let mut sums = all_sums.iter().flat_map(Packed::iter);
         tabulate(machine, &sizes, |machine, index| {
             let sum = sums.next().map_or_else(|| one_sum(machine, index), Ok)?;

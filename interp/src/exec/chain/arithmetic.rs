@@ -2,16 +2,16 @@
 
 use referee_ir::affine::AffineOperator;
 
-use super::{Chain, Constant, InFrame, Latest, Link, Source, defined, with_source};
+use super::{Constant, InFrame, Latest, Link, Source, Then, defined, with_source};
 use crate::Word;
 use crate::dialects::affine::eval::affine_step;
 use crate::exec::{Operands, Scalar};
 use crate::scalar::{Basic, Builder, Quick};
 
 impl Builder for (Link, Operands) {
-    type Built = Chain;
+    type Built = Then;
 
-    fn around(self, quick: impl Quick) -> Chain {
+    fn around(self, quick: impl Quick) -> Then {
         let (link, Operands { a, b, out, constant_b }) = self;
         match constant_b {
             Some(bits) => with_source!(link, a = a, link.binary(a, Constant(bits), out, quick)),
@@ -22,15 +22,15 @@ impl Builder for (Link, Operands) {
 }
 
 impl Link {
-    fn binary(self, a: impl Source, b: impl Source, out: u32, quick: impl Quick) -> Chain {
+    fn binary(self, a: impl Source, b: impl Source, out: u32, quick: impl Quick) -> Then {
         self.giving(out, move |words, _, latest| quick(a.get(words, latest)?, b.get(words, latest)?))
     }
 
-    pub(super) fn basic(self, operands: Operands, basic: Basic) -> Chain {
+    pub(super) fn basic(self, operands: Operands, basic: Basic) -> Then {
         basic.build((self, operands))
     }
 
-    pub(super) fn affine(self, operands: Operands, width: u32, operator: AffineOperator) -> Chain {
+    pub(super) fn affine(self, operands: Operands, width: u32, operator: AffineOperator) -> Then {
         let step = |operator, width, a, b| affine_step(operator, a as i64, b as i64, width).ok().map(|it| it as u64);
         let builder = (self, operands);
         match (operator, width) {
@@ -40,7 +40,7 @@ impl Link {
         }
     }
 
-    pub(super) fn select(self, condition: u32, Operands { a, b, out, .. }: Operands) -> Chain {
+    pub(super) fn select(self, condition: u32, Operands { a, b, out, .. }: Operands) -> Then {
         with_source!(self, condition = condition, {
             self.giving(out, move |words, _, latest| {
                 defined(words, if condition.get(words, latest)? != 0 { a } else { b })
@@ -48,7 +48,7 @@ impl Link {
         })
     }
 
-    pub(super) fn scalar(self, scalar: &Scalar) -> Chain {
+    pub(super) fn scalar(self, scalar: &Scalar) -> Then {
         let Scalar { kernel, operands, out } = scalar.clone();
         self.giving(out, move |words, machine, _| {
             // An exploring kernel draws choices, which a second try would draw anew.

@@ -22,27 +22,58 @@ type Chain = Box<dyn Fn(&mut [Word], &mut Machine, u64) -> Next + Send + Sync>;
 #[derive(Default)]
 pub(super) struct Entry(OnceLock<Option<Chain>>);
 
-/// The instruction at which a chain ends, with a bit for whether it needs `Machine::step`.
+/// The instruction at which a chain ends, a bit for whether it needs `Machine::step`, and above those the cost of
+/// the jump there. One number comes back in a register, and is compared at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Next(u32);
+struct Next(u64);
+
+/// What follows a link. An indirect call costs more than the rest of most links, so jumps have none of their own.
+enum Then {
+    Link(Chain),
+    End(Next),
+    /// A branch on the latest result: it ends the chain if that is the number given.
+    Branch(u64, Next, Chain),
+}
 
 /// A link in the making.
 struct Link {
     at: u32,
     /// The word that holds the latest result.
     latest: Option<u32>,
-    next: Chain,
+    then: Then,
 }
 
 impl Next {
     const NEEDS_STEP: u32 = 1 << 31;
 
     fn chain(at: u32) -> Next {
-        Next(at)
+        Next(at.into())
     }
 
     fn step(at: u32) -> Next {
-        Next(at | Next::NEEDS_STEP)
+        Next((at | Next::NEEDS_STEP).into())
+    }
+
+    fn jump(from: u32, target: Label) -> Next {
+        Next(target.cost_from(from) << 32 | u64::from(target.0))
+    }
+}
+
+impl Then {
+    #[inline(always)]
+    fn run(&self, words: &mut [Word], machine: &mut Machine, latest: u64) -> Next {
+        match self {
+            Then::Link(next) => next(words, machine, latest),
+            Then::Branch(when, _, next) if latest != *when => next(words, machine, latest),
+            Then::End(end) | Then::Branch(_, end, _) => *end,
+        }
+    }
+
+    fn into_chain(self) -> Chain {
+        match self {
+            Then::Link(chain) => chain,
+            then => Box::new(move |words, machine, latest| then.run(words, machine, latest)),
+        }
     }
 }
 
@@ -103,61 +134,60 @@ impl Link {
     fn giving(
         self,
         out: u32,
-        value: impl Fn(&[Word], &mut Machine, u64) -> Option<u64> + Send + Sync + 'static,
-    ) -> Chain {
-        let Link { at, next, .. } = self;
-        Box::new(move |words, machine, latest| {
+        value: impl Fn(&mut [Word], &mut Machine, u64) -> Option<u64> + Send + Sync + 'static,
+    ) -> Then {
+        let Link { at, then, .. } = self;
+        Then::Link(Box::new(move |words, machine, latest| {
             let Some(bits) = value(words, machine, latest) else { return Next::step(at) };
             let Some(word) = words.get_mut(out as usize) else { return Next::step(at) };
             *word = Word::new(bits);
-            next(words, machine, bits)
-        })
+            then.run(words, machine, bits)
+        }))
     }
 
     /// A link that has no result.
-    fn doing(self, effect: impl Fn(&mut [Word], &mut Machine, u64) -> Option<()> + Send + Sync + 'static) -> Chain {
-        let Link { at, next, .. } = self;
-        Box::new(move |words, machine, latest| match effect(words, machine, latest) {
-            Some(()) => next(words, machine, latest),
+    fn doing(self, effect: impl Fn(&mut [Word], &mut Machine, u64) -> Option<()> + Send + Sync + 'static) -> Then {
+        let Link { at, then, .. } = self;
+        Then::Link(Box::new(move |words, machine, latest| match effect(words, machine, latest) {
+            Some(()) => then.run(words, machine, latest),
             None => Next::step(at),
-        })
+        }))
     }
 
-    fn branch(self, condition: impl Source, when: bool, target: Label) -> Chain {
-        let Link { at, next, .. } = self;
-        Box::new(move |words, machine, latest| match condition.get(words, latest) {
-            Some(bit) if (bit != 0) != when => next(words, machine, latest),
-            Some(_) if machine.try_spend(target.cost_from(at)) => Next::chain(target.0),
-            _ => Next::step(at),
-        })
+    /// Leaves the instruction to `Machine::step`.
+    fn none(self) -> Then {
+        Then::End(Next::step(self.at))
     }
 
-    fn next_trip(self, [variable, step, trips]: [u32; 3], width: u32, body: Label) -> Chain {
-        let (Link { at, .. }, mask) = (self, mask(width));
-        let cost = body.cost_from(at);
-        Box::new(move |words, machine, _| {
+    fn branch(self, condition: u32, when: bool, target: Label) -> Then {
+        let then = Then::Branch(when.into(), Next::jump(self.at, target), self.then.into_chain());
+        if self.latest == Some(condition) {
+            return then;
+        }
+        Link { then, ..self }.giving(condition, move |words, _, _| defined(words, condition))
+    }
+
+    fn next_trip(self, [variable, step, trips]: [u32; 3], width: u32, body: Label) -> Then {
+        let (at, again, mask) = (self.at, Next::jump(self.at, body), mask(width));
+        Then::Link(Box::new(move |words, _, _| {
             let [Some(step), Some(left)] = [step, trips].map(|at| words.get(at as usize).map(|word| word.bits)) else {
                 return Next::step(at);
             };
             if left == 1 {
                 return Next::chain(at + 1);
             }
-            let Some(variable) = words.get_mut(variable as usize).filter(|_| machine.try_spend(cost)) else {
-                return Next::step(at);
-            };
+            let Some(variable) = words.get_mut(variable as usize) else { return Next::step(at) };
             variable.bits = variable.bits.wrapping_add(step) & mask;
             words[trips as usize].bits = left - 1;
-            Next::chain(body.0)
-        })
+            again
+        }))
     }
 
-    fn build(self, instruction: &Instr) -> Chain {
-        let at = self.at;
+    fn build(self, instruction: &Instr) -> Then {
         match *instruction {
-            Instr::Copy { from, to } => self.doing(move |words, _, _| {
-                let word = *words.get(from as usize)?;
-                words.get_mut(to as usize).map(|target| *target = word)
-            }),
+            Instr::Copy { from, to } => {
+                with_source!(self, from = from, self.giving(to, move |words, _, latest| from.get(words, latest)))
+            }
             Instr::CopyRun { from, to } => self.doing(move |words, _, _| {
                 words.copy_within(from.range(), to.start as usize);
                 Some(())
@@ -171,58 +201,49 @@ impl Link {
             Instr::Store(access) => self.store(access),
             Instr::LoadElement(ref element) => self.load_element(element),
             Instr::StoreElement(ref element) => self.store_element(element),
-            Instr::Branch { condition, when, target } => {
-                with_source!(self, condition = condition, self.branch(condition, when, target))
-            }
-            Instr::Jump(target) if target.0 > at => self.next,
-            Instr::Jump(target) => {
-                Box::new(
-                    move |_, machine, _| {
-                        if machine.try_spend(target.cost_from(at)) { Next::chain(target.0) } else { Next::step(at) }
-                    },
-                )
-            }
+            Instr::Branch { condition, when, target } => self.branch(condition, when, target),
+            Instr::Jump(target) if target.0 > self.at => self.then,
+            Instr::Jump(target) => Then::End(Next::jump(self.at, target)),
             Instr::NextTrip { variable, step, trips, width, body } => {
                 self.next_trip([variable, step, trips], width, body)
             }
-            _ => stop(Next::step(at)),
+            _ => self.none(),
         }
     }
-}
-
-fn stop(next: Next) -> Chain {
-    Box::new(move |_, _, _| next)
 }
 
 /// Where a chain goes on after the instruction at `at`, if it does.
 fn successor(instruction: &Instr, at: u32) -> Option<u32> {
     match *instruction {
         Instr::Jump(target) => Some(target.0).filter(|&target| target > at),
-        Instr::Copy { .. } | Instr::CopyRun { .. } | Instr::Store(_) | Instr::StoreElement(_) => Some(at + 1),
-        Instr::Branch { .. } => Some(at + 1),
+        Instr::CopyRun { .. } | Instr::Store(_) | Instr::StoreElement(_) | Instr::Branch { .. } => Some(at + 1),
         _ => instruction.output().map(|_| at + 1),
     }
 }
 
-fn chain_from(code: &Code, at: u32, latest: Option<u32>, room: usize) -> Chain {
-    let instruction = &code.instructions[at as usize];
-    let after = match *instruction {
-        Instr::Copy { to, .. } => latest.filter(|&word| word != to),
+fn chain_from(code: &Code, at: u32, latest: Option<u32>, room: usize) -> Then {
+    let instructions = &code.instructions[at as usize..];
+    let fused = accesses::IndexedAccess::starting(instructions);
+    let (last, last_at) = if fused.is_some() { (&instructions[1], at + 1) } else { (&instructions[0], at) };
+    let after = match *last {
         Instr::CopyRun { .. } => None,
-        _ => instruction.output().or(latest),
+        Instr::Branch { condition, .. } => Some(condition),
+        _ => last.output().or(latest.filter(|_| fused.is_none())),
     };
-    let next = match successor(instruction, at) {
+    let then = match successor(last, last_at) {
         Some(next) if room > 0 => chain_from(code, next, after, room - 1),
-        next => stop(Next::chain(next.unwrap_or(at))),
+        next => Then::End(Next::chain(next.unwrap_or(at))),
     };
-    Link { at, latest, next }.build(instruction)
+    let link = Link { at, latest, then };
+    if let Some(fused) = fused { link.indexed(fused) } else { link.build(last) }
 }
 
 #[cold]
 fn first_chain(code: &Code, at: u32) -> Option<Chain> {
-    let first = &code.instructions[at as usize];
-    let has_link = successor(first, at).is_some() || matches!(first, Instr::Jump(_) | Instr::NextTrip { .. });
-    has_link.then(|| chain_from(code, at, None, MOST_LINKS))
+    match chain_from(code, at, None, MOST_LINKS) {
+        Then::End(end) if end == Next::step(at) => None,
+        then => Some(then.into_chain()),
+    }
 }
 
 impl Machine<'_> {
@@ -231,14 +252,21 @@ impl Machine<'_> {
     pub(super) fn run_chains(&mut self, code: &Code, mut at: u32, words: &mut [Word]) -> u32 {
         while let Some(chain) = code.entries[at as usize].0.get_or_init(|| first_chain(code, at)) {
             // Going round with the chain in hand lets the processor overlap the trips of a loop.
-            let mut end = Next::chain(at);
-            while end == Next::chain(at) {
-                end = chain(words, self, 0);
+            let end = loop {
+                let Next(end) = chain(words, self, 0);
+                let (end, cost) = (end as u32, end >> 32);
+                if !self.try_spend(cost) {
+                    // The jump itself then meets the limit.
+                    return end + cost as u32 - 1;
+                }
+                if end != at {
+                    break end;
+                }
+            };
+            if end & Next::NEEDS_STEP != 0 {
+                return end & !Next::NEEDS_STEP;
             }
-            if end.0 & Next::NEEDS_STEP != 0 {
-                return end.0 & !Next::NEEDS_STEP;
-            }
-            at = end.0;
+            at = end;
         }
         at
     }
