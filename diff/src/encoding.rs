@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use referee_interp::scalar::regroup;
 use referee_interp::{Fault, Result, ScalarType, Shape, Word, Words, evaluate_affine, for_each_index};
+use referee_ir::dialects::gpu::MmaMatrix;
 use referee_ir::{AttributeKind, Type};
 
 use crate::port::{Datum, Port, PortKind};
@@ -13,6 +14,8 @@ use crate::port::{Datum, Port, PortKind};
 enum Kind {
     /// Each integer is two of half its width, the low one first.
     Halves,
+    /// The bytes that a lane holds of a matrix lie four to a register.
+    Registers,
     /// Each integer of less than a byte is zero-extended.
     Widened,
     /// The elements lie bit to bit in one dimension of words, the first in the lowest bits.
@@ -61,6 +64,12 @@ fn mapped_positions(port: &Port, carrier: &Port) -> Option<Arc<[usize]>> {
 impl Encoding {
     /// The ways in which a scalar or a vector of integers may be passed.
     pub fn of_plain(port: &Port) -> Vec<Encoding> {
+        if MmaMatrix::of(&port.ty).is_some_and(|matrix| matrix.element.bit_width() == Some(8)) {
+            let registers = Type::vector(&[port.scalars.len().div_ceil(4) as i64], Type::integer(32));
+            let (own, theirs, positions) = (ScalarType::Int(8), ScalarType::Int(32), Arc::default());
+            let encoding = |carrier| Encoding { kind: Kind::Registers, own, theirs, positions, carrier };
+            return Vec::from_iter(Port::new(&registers, 1).map(encoding));
+        }
         let (PortKind::Plain, Some(own @ ScalarType::Int(width)), Some(shape)) =
             (port.kind, port.element.as_scalar(), port.fixed_shape())
         else {
@@ -141,6 +150,7 @@ impl Encoding {
         let (shape, count) = match self.kind {
             Kind::Widened => return datum.clone(),
             Kind::Mapped => return self.scattered(datum),
+            Kind::Registers => (datum.shape.clone(), scalars.div_ceil(4)),
             Kind::Halves => (datum.shape.clone(), 2 * scalars),
             Kind::Packed => {
                 let length = self.packed_length(&datum.shape);
@@ -166,6 +176,7 @@ impl Encoding {
                 let gathered = self.positions.iter().map(|&at| elements.get(at).copied()).collect::<Option<Vec<_>>>();
                 gathered.ok_or_else(|| Fault::unsupported("a buffer that is too short for its layout"))?.concat().into()
             }
+            Kind::Registers => Encoding::regrouped(&carried.words, self.theirs, self.own, 4 * scalars),
             Kind::Halves => Encoding::regrouped(&carried.words, self.theirs, self.own, scalars / 2),
             Kind::Packed if scalars < self.packed_length(&shape) => {
                 return Err(Fault::unsupported("a flattened buffer that is too short for its shape"));

@@ -1,5 +1,6 @@
 //! Values as text, in the spelling of MLIR literals where there is one.
 
+use referee_ir::float::Magnitude;
 use referee_ir::{Type, TypeKind};
 
 use crate::scalar::{Lane, Number};
@@ -8,7 +9,8 @@ use crate::{Layout, LayoutKind, ScalarType, Word};
 #[derive(Clone, Copy)]
 struct Style<'a> {
     is_unsigned: bool,
-    name_address: &'a dyn Fn(u64) -> Option<String>,
+    /// A trace names addresses, and need not spell floats as literals.
+    name_address: Option<&'a dyn Fn(u64) -> Option<String>>,
 }
 
 fn show_scalar(words: &[Word], scalar: ScalarType, style: Style) -> String {
@@ -19,9 +21,15 @@ fn show_scalar(words: &[Word], scalar: ScalarType, style: Style) -> String {
         (Lane::Bits { bits, unknown }, _) if unknown.bits() > 0 => {
             format!("{bits:#x} with undefined bits {unknown:#x}")
         }
-        (_, ScalarType::Float(format)) => format.literal(Word::join(words)),
+        (_, ScalarType::Float(format)) => match (format.unpack(Word::join(words)).magnitude, style.name_address) {
+            (Magnitude::Nan | Magnitude::Infinite, Some(_)) => {
+                format.to_f64(Word::join(words)).to_string().to_lowercase()
+            }
+            _ => format.literal(Word::join(words)),
+        },
         (_, ScalarType::Pointer | ScalarType::Opaque) => {
-            let name = (scalar == ScalarType::Pointer).then(|| (style.name_address)(words[0].bits)).flatten();
+            let name =
+                style.name_address.filter(|_| scalar == ScalarType::Pointer).and_then(|name| name(words[0].bits));
             name.unwrap_or_else(|| format!("{:#x}", Word::join(words)))
         }
         (_, ScalarType::Int(1)) => (Word::join(words) == 1).to_string(),
@@ -50,14 +58,14 @@ fn show_layout(mut words: &[Word], layout: &Layout, style: Style) -> String {
 
 /// One value of type `ty`, which is not a tensor.
 pub fn show_element(words: &[Word], ty: &Type, layout: &Layout) -> String {
-    show_naming_addresses(words, ty, layout, &|_| None)
+    show_naming_addresses(words, ty, layout, None)
 }
 
 pub(crate) fn show_naming_addresses(
     words: &[Word],
     ty: &Type,
     layout: &Layout,
-    name_address: &dyn Fn(u64) -> Option<String>,
+    name_address: Option<&dyn Fn(u64) -> Option<String>>,
 ) -> String {
     let number = if let TypeKind::Complex(part) = ty.kind() { part } else { ty.element() };
     show_layout(words, layout, Style { is_unsigned: number.is_unsigned(), name_address })

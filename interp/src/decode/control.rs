@@ -163,6 +163,9 @@ impl<'p> Decoder<'p> {
                     return Ok(());
                 }
                 decoder.operation(terminator);
+                if decoder.is_unknown_return(terminator) {
+                    decoder.push(Instr::Return(Default::default()));
+                }
                 if !matches!(decoder.code.instructions.last(), Some(Instr::Jump(_) | Instr::Return(_) | Instr::Fail(_)))
                 {
                     return Err(Fault::unsupported(format_args!("a block that ends in `{}`", terminator.name)));
@@ -180,6 +183,16 @@ impl<'p> Decoder<'p> {
             _ => self.mark(end),
         }
         outcome
+    }
+
+    /// With no successor, an unknown terminator can only leave its function. That says all if there are no results.
+    fn is_unknown_return(&self, terminator: &Operation) -> bool {
+        let has_no_results =
+            || self.program.symbols.get(self.symbol).op.signature().is_some_and(|it| it.results.is_empty());
+        self.enclosing.is_empty()
+            && table::find(&terminator.name).is_none()
+            && terminator.successors.is_empty()
+            && has_no_results()
     }
 
     /// Decodes code of its own, for a closure to run with [`crate::Machine::run_body`].

@@ -103,6 +103,8 @@ pub(crate) struct Block {
     pub(super) tiles: Vec<Tile>,
     /// How often threads have changed a barrier that others may be waiting for.
     pub(super) arrivals: u64,
+    /// By address, the first thread that initialised each barrier.
+    initialisers: FxHashMap<u64, usize>,
     /// Memory that ends with the block.
     ending: FxHashMap<u64, Storage>,
 }
@@ -145,6 +147,11 @@ impl Machine<'_> {
             block.ending.insert(address, Storage::Stack);
         }
         Ok(address)
+    }
+
+    /// Notes that this thread initialises the barrier at `address`, and says whether another did so first.
+    pub(crate) fn initialises_late(&mut self, address: u64) -> bool {
+        self.block.as_mut().is_some_and(|block| *block.initialisers.entry(address).or_insert(block.thread.index) != block.thread.index)
     }
 
     pub(crate) fn note_arrival(&mut self) {
@@ -200,7 +207,7 @@ impl Machine<'_> {
             let storage = self.memory.allocation(address).map_or(Storage::Static, |it| it.storage);
             self.memory.free(address, storage)?;
         }
-        let (shared, allocations_by_thread, copies, tiles, ending) = Default::default();
+        let (shared, allocations_by_thread, copies, tiles, initialisers, ending) = Default::default();
         self.block = Some(Box::new(Block {
             thread,
             calls_of_others: 0,
@@ -208,7 +215,7 @@ impl Machine<'_> {
             allocations_by_thread,
             copies,
             tiles,
-            arrivals: 0,
+            arrivals: 0, initialisers,
             ending,
         }));
         Ok(())

@@ -78,7 +78,7 @@ impl Step<'_> {
                 return NOT_AT_HAND.into();
             };
             let note = is_result.then(|| self.rounding_note(element, value, at, shape.is_empty())).flatten();
-            show_naming_addresses(&words, element, &layout, &|address| self.show_address(element, address))
+            show_naming_addresses(&words, element, &layout, Some(&|address| self.show_address(element, address)))
                 + &note.unwrap_or_default()
         };
         let elements = (0..value.word_count() / layout.words.max(1)).map(|at| value.element(at, layout.words));

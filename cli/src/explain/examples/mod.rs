@@ -134,14 +134,14 @@ impl Example {
 mod tests {
     use super::*;
 
-    /// Running these ends a program, so their examples go round them.
-    const AVOIDED: [&str; 3] = ["unreachable", "Unreachable", "trap"];
+    /// Examples go round the operations that end a program, and MLIR 22 has `tosa.variable` only outside functions.
+    const NOT_REACHED: [&str; 4] = ["unreachable", "Unreachable", "trap", "tosa.variable"];
 
     #[test]
     fn each_operation_has_an_example_that_runs_it() {
         let problem = |def: &referee_interp::table::OpDef| {
             let Some(example) = Example::of(def.name) else { return Some("it has no example".into()) };
-            let must_run = !def.is_declaration && !AVOIDED.iter().any(|ending| def.name.ends_with(ending));
+            let must_run = !def.is_declaration && !NOT_REACHED.iter().any(|ending| def.name.ends_with(ending));
             match example.run() {
                 Ok(trace) if has_word(if must_run { &trace } else { &example.program }, def.name) => None,
                 Ok(trace) => Some(format!("it does not run in\n{trace}")),

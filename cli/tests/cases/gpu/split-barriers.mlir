@@ -82,3 +82,23 @@ func.func @by_number(%threads: i32) -> vector<4xindex> {
   %first = vector.load %mail[%c0] : memref<64xindex>, vector<4xindex>
   return %first : vector<4xindex>
 }
+
+// Every thread initialises the barrier, with nothing between that and its arrival.
+// TEST: run %s -e all_initialise
+// SHOWS: 39 passed
+
+func.func @all_initialise() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c40 = arith.constant 40 : index
+  %even = arith.constant false
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1) threads(%tx, %ty, %tz) in (%sx = %c40, %sy = %c1, %sz = %c1) {
+    %barriers = nvgpu.mbarrier.create -> !group
+    nvgpu.mbarrier.init %barriers[%c0], %c40 : !group
+    nvgpu.mbarrier.arrive.expect_tx %barriers[%c0], %c0 : !group
+    nvgpu.mbarrier.try_wait.parity %barriers[%c0], %even, %c1 : !group
+    gpu.printf "%lld passed\n", %tx : index
+    gpu.terminator
+  }
+  return
+}

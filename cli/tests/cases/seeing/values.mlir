@@ -29,12 +29,14 @@ func.func @through_memory() {
 // TEST: run %s -e shaped --trace
 // SHOWS: = all 2048.0
 // SHOWS: = [2048.0 (0x6800), 2050.0]
+// SHOWS: = [-inf, nan]
 
 func.func @shaped() {
   %many = arith.constant dense<2048.0> : tensor<64x64xf16>
   %large = arith.constant dense<2048.0> : vector<2xf16>
   %small = arith.constant dense<[1.0, 2.0]> : vector<2xf16>
   %sum = arith.addf %large, %small : vector<2xf16>
+  %special = arith.constant dense<[0xFC00, 0x7E00]> : vector<2xf16>
   return
 }
 

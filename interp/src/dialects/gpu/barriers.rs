@@ -136,6 +136,10 @@ pub fn act(machine: &mut Machine, address: u64, action: Action, number: u64) -> 
     let (arrivals, bytes) = match action {
         Action::Init => {
             let state = State { pending: count()?, expected: count()?, bytes: 0, is_odd: false };
+            // Kernels often let every thread do this at once. Here the first may have arrived already.
+            if machine.initialises_late(address) && State::of(load(machine, address)?.bits).expected == state.expected {
+                return Ok(0);
+            }
             return store(machine, address, Word::new(state.bits())).map(|()| 0);
         }
         Action::Invalidate => return store(machine, address, Word::UNDEFINED).map(|()| 0),

@@ -79,7 +79,7 @@ impl TileCopy {
         machine.spend(2 * map.tile_bytes())?;
         let (addresses, memory) = (map.addresses(&self.corner(frame)?, barrier.is_some())?, &mut machine.memory);
         let Some(barrier) = barrier else {
-            let mut bytes = (shared..).zip(addresses).filter_map(|(from, to)| Some((from, to?)));
+            let mut bytes = (shared..=u64::MAX).zip(addresses).filter_map(|(from, to)| Some((from, to?)));
             return bytes.try_for_each(|(from, to)| memory.copy(from, to, 1));
         };
         let byte = |address: Option<u64>| address.map_or(Ok(Word::ZERO), |address| memory.load_word(address, 8));
@@ -101,7 +101,7 @@ impl TileCopy {
             let length = size.saturating_sub(offset).clamp(1, if is_read { u64::MAX } else { 8 });
             machine.spend(length)?;
             words.push(Word::new(offset));
-            for byte in (address..).take(length as usize) {
+            for byte in (address..=u64::MAX).take(length as usize) {
                 words.push(machine.memory.atomically(Ordering::RELAXED, |memory| memory.load_word(byte, 8))?);
             }
         }
