@@ -151,7 +151,9 @@ impl Machine<'_> {
 
     /// Notes that this thread initialises the barrier at `address`, and says whether another did so first.
     pub(crate) fn initialises_late(&mut self, address: u64) -> bool {
-        self.block.as_mut().is_some_and(|block| *block.initialisers.entry(address).or_insert(block.thread.index) != block.thread.index)
+        self.block
+            .as_mut()
+            .is_some_and(|block| *block.initialisers.entry(address).or_insert(block.thread.index) != block.thread.index)
     }
 
     pub(crate) fn note_arrival(&mut self) {
@@ -215,7 +217,8 @@ impl Machine<'_> {
             allocations_by_thread,
             copies,
             tiles,
-            arrivals: 0, initialisers,
+            arrivals: 0,
+            initialisers,
             ending,
         }));
         Ok(())
