@@ -16,7 +16,11 @@ pub fn code_cell(line: &str, class: Option<&str>, contents: Markup) -> Markup {
 /// The lines of `text`, without a bare `module` around them.
 fn lines(text: &str) -> Vec<&str> {
     let lines: Vec<_> = text.trim_end().lines().collect();
-    let Some(start) = lines.iter().position(|&line| matches!(line, "module {" | "builtin.module {")).filter(|_| lines.last() == Some(&"}")) else {
+    let Some(start) = lines
+        .iter()
+        .position(|&line| matches!(line, "module {" | "builtin.module {"))
+        .filter(|_| lines.last() == Some(&"}"))
+    else {
         return lines;
     };
     let inside = lines[start + 1..lines.len() - 1].iter().map(|line| line.strip_prefix("  ").unwrap_or(line));
