@@ -79,7 +79,9 @@ impl Port {
         }
         let fixed =
             shape.iter().flatten().flatten().fold(element.words, |words, &size| words.saturating_mul(size as usize));
-        if fixed.max(element.words) > LARGEST_DATUM {
+        // Even an empty array's strides have to fit.
+        let span = shape.iter().flatten().flatten().try_fold(1i64 << 16, |span, &size| span.checked_mul(size.max(1)));
+        if fixed.max(element.words) > LARGEST_DATUM || span.is_none() {
             return Err(Fault::unsupported(format_args!(
                 "a value of type {ty}, which has more than {LARGEST_DATUM} numbers"
             )));

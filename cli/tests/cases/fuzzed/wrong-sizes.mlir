@@ -11,6 +11,32 @@
 // TEST: run %s -e other_body --arg 1.0
 // EXIT: 2
 // SHOWS: a body that fits the signature
+// TEST: run %s -e vector_base
+// EXIT: 2
+// SHOWS: a memref or a tensor to access
+// TEST: run %s -e wider_total
+// EXIT: 2
+// SHOWS: a result of the operand's type
+// TEST: run %s -e vast_and_empty --arg []
+// EXIT: 3
+// SHOWS: unsupported: a value of type tensor<
+func.func @vector_base() {
+  %0 = arith.constant dense<1> : vector<2xi8>
+  %1 = arith.constant 0 : index
+  %2 = vector.load %0[%1] : vector<2xi8>, vector<2xi8>
+  return
+}
+
+func.func @wider_total() {
+  %0 = arith.constant 1 : i32
+  %1 = "gpu.all_reduce"(%0) <{op = #gpu<all_reduce_op add>}> ({}) : (i32) -> i128
+  return
+}
+
+func.func @vast_and_empty(%none: tensor<4000000000x4000000000x4000000000x0xi8>) {
+  return
+}
+
 func.func @too_few() {
   %0 = arith.constant dense<true> : vector<2xi1>
   %1 = "spirv.Select"(%0, %0) : (vector<2xi1>, vector<2xi1>) -> vector<2xi1>

@@ -20,6 +20,12 @@ fn named_kernel(d: &Decoder, op: &Operation) -> Result<Kernel> {
     combiner(name, scalar)?.kernel(d, scalar, Freedom::REORDER)
 }
 
+/// The first operand and result of an operation that passes values between lanes.
+fn value_and_result(d: &mut Decoder, op: &Operation) -> Result<(Slot, Slot)> {
+    crate::fault::well_formed(d.operand_type(op, 0)? == d.result_type(op, 0)?, "a result of the operand's type")?;
+    Ok((d.operand(op, 0)?, d.result(op, 0)?))
+}
+
 /// Folds `value` over the members of each cluster, and gives each of them the total in `out`.
 /// `cluster_of` maps a lane to the first lane of its cluster.
 pub fn reduce(
@@ -44,7 +50,7 @@ pub fn reduce(
 }
 
 pub fn all_reduce<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
-    let (value, out) = (d.operand(op, 0)?, d.result(op, 0)?);
+    let (value, out) = value_and_result(d, op)?;
     let Some(block) = op.body() else {
         let kernel = named_kernel(d, op)?;
         return d.collective(Scope::Block, move |machine, all| reduce(machine, all, &kernel, (value, out), |_| 0));
@@ -69,7 +75,7 @@ pub fn all_reduce<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
 }
 
 pub fn subgroup_reduce(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let (kernel, slots) = (named_kernel(d, op)?, (d.operand(op, 0)?, d.result(op, 0)?));
+    let (kernel, slots) = (named_kernel(d, op)?, value_and_result(d, op)?);
     let count = |name| op.integer(name).map(|count| count.clamp(1, 1 << 20) as usize);
     let (size, stride) = (count("cluster_size"), count("cluster_stride").unwrap_or(1));
     let scope = if op.flag("uniform") { Scope::Subgroup } else { Scope::ActiveLanes };
@@ -101,7 +107,7 @@ fn int32(frame: &Frame, slot: Slot, role: &'static str) -> Result<i64> {
 
 /// An exchange among the first `width` lanes.
 fn exchange_within(d: &mut Decoder, op: &Operation, [offset, width]: [Slot; 2], step: Step) -> Result<()> {
-    let (slots, valid) = ((d.operand(op, 0)?, d.result(op, 0)?), d.result(op, 1)?);
+    let (slots, valid) = (value_and_result(d, op)?, d.result(op, 1)?);
     let poison = Word::POISON.made_by(op.id);
     d.collective(Scope::ActiveLanes, move |machine, members| {
         let lanes = machine.thread()?.launch.subgroup_size as i64;
@@ -156,7 +162,7 @@ pub fn rotate(d: &mut Decoder, op: &Operation) -> Result<()> {
 }
 
 pub fn broadcast(d: &mut Decoder, op: &Operation) -> Result<()> {
-    let (slots, lane) = ((d.operand(op, 0)?, d.result(op, 0)?), d.trailing_indices(op, 1)?.pop());
+    let (slots, lane) = (value_and_result(d, op)?, d.trailing_indices(op, 1)?.pop());
     let poison = Word::POISON.made_by(op.id);
     d.collective(Scope::ActiveLanes, move |_, members| {
         let source = lane.map_or(Some(members[0].lane), |lane| {

@@ -85,6 +85,7 @@ impl Access {
             return Err(Fault::unsupported("an access whose lanes are not of the base's type"));
         }
         let (rank, words) = (d.rank(base)?, d.layout(d.ty(vector))?.words);
+        well_formed(d.ty(base).as_vector().is_none(), "a memref or a tensor to access")?;
         well_formed(start.len() == rank, "an index for each dimension")?;
         let lanes = words / element.words.max(1);
         let fits = match &pattern {
