@@ -180,6 +180,8 @@ impl Search<'_, '_> {
                 if self.source_steps == most {
                     return;
                 }
+                // Those inputs met a limit of the search's own, which says nothing about the function.
+                self.coverage.set_aside.remove(&SetAside::Limit);
                 (self.source_steps, stalled) = (self.source_steps.saturating_mul(32).min(most), 0);
             }
         }
