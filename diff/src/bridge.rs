@@ -235,6 +235,8 @@ fn pointee(pointer: Word, memory: &mut Memory) -> Result<Datum> {
         Some(reach) => {
             (0..reach.min(POINTEE_BYTES as u64)).map(|at| memory.load_word(address + at, 8)).collect::<Result<_>>()?
         }
+        // Where a dead allocation once lay depends on how many came before it.
+        None if memory.allocation(address).is_some_and(|it| !it.live) => vec![Word::UNDEFINED.truncated(8); 8],
         None => address.to_le_bytes().map(|byte| Word::new(byte.into())).into(),
     };
     Ok(Datum::new([bytes.len()][..].into(), bytes))

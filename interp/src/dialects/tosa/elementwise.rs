@@ -100,9 +100,8 @@ pub fn multiply(d: &mut Decoder, op: &Operation) -> Result<()> {
         require(shift == 0 || may_shift, "the shift", shift, "zero, or below 64 for 32-bit integers")?;
         check_ranks(&operands)?;
         let Element::Int(to) = to else { return broadcast(machine, &plain, &operands) };
-        let kernel = exact([from[0].int()?, from[1].int()?], to, move |[a, b]| match shift {
-            0 => Ok(a.wrapping_mul(b)),
-            _ => to.fit(a.saturating_mul(b).saturating_add(1 << (shift - 1)) >> shift),
+        let kernel = exact([from[0].int()?, from[1].int()?], to, move |[a, b]| {
+            super::quantised::shifted_product(a, b, shift, to)
         });
         broadcast(machine, &kernel, &operands)
     })

@@ -87,7 +87,7 @@ pub static OPS: &[OpDef] = &[
     approximate("tosa.sigmoid", "Gives 1 / (1 + e^-x).", |d, op| elementwise::reciprocal(d, op, true)),
     approximate("tosa.pow", "Raises each element to a power.", elementwise::power).undefined("If an operand is not finite, the base is negative, or zero is raised to a power that is not positive."),
     op("tosa.cast", "Converts each element. Floats round to nearest even, and saturate in an integer; integers wrap.", |d, op| map(d, op, 1, Element::operand(d, op, 0)?.convert(Element::result(d, op)?, Freedom::empty()))).poison("If NaN is converted to an integer."),
-    op("tosa.apply_scale", "Multiplies an integer and shifts it right, with halves rounded up.", quantised::scale_op).undefined(BAD_SCALE),
+    op("tosa.apply_scale", "Multiplies an integer and shifts it right, with halves rounded up.", quantised::scale_op).undefined("As `tosa.mul` if it rounds a 32-bit value once, and else as `tosa.rescale`."),
     op("tosa.rescale", "Subtracts a zero point, multiplies, shifts right with rounding, adds a zero point and saturates.", quantised::rescale).undefined(BAD_SCALE).latitude("`INEXACT_ROUND` may round once or twice."),
     op("tosa.table", "Looks each element up in a table. For i16, it interpolates, with 7 bits of fraction.", quantised::table).undefined("If the table has the wrong length, or a step of it does not fit i16."),
     op("tosa.reduce_all", "Tells whether all elements along an axis are true.", |d, op| reduce(d, op, Element::result(d, op)?.extreme(op, false))),

@@ -31,6 +31,17 @@ pub fn apply_scale(value: i128, multiplier: i128, shift: i128, scaling: Scaling)
     Int::I32.fit(Int::I64.fit(value.saturating_mul(multiplier).saturating_add(half + first_rounding))? >> shift)
 }
 
+/// What `tosa.mul` gives for integers. With no shift it wraps.
+pub fn shifted_product(a: i128, b: i128, shift: i128, result: Int) -> Result<i128> {
+    match shift {
+        0 => Ok(a.wrapping_mul(b)),
+        _ => {
+            require((1..64).contains(&shift), "the shift", shift, "from 0 to 63")?;
+            result.fit(a.saturating_mul(b).saturating_add(1 << (shift - 1)) >> shift)
+        }
+    }
+}
+
 /// `INEXACT_ROUND` may give the result of either other mode.
 fn scaling(op: &Operation) -> (Scaling, bool) {
     let is_mode = |name| op.keywords("rounding_mode").any(|mode| mode == name);
@@ -44,7 +55,11 @@ pub fn scale_op(d: &mut Decoder, op: &Operation) -> Result<()> {
     let (scaling, is_inexact) = scaling(op);
     let kernel_for = |scaling| {
         let scaling = if operands[0].width > 32 && scaling == Scaling::Single { Scaling::Narrow } else { scaling };
-        exact(operands, result, move |[value, multiplier, shift]| apply_scale(value, multiplier, shift, scaling))
+        exact(operands, result, move |[value, multiplier, shift]| match scaling {
+            // MLIR defines the operation as serving `tosa.mul` too, which asks less of its operands than a scale does.
+            Scaling::Single => shifted_product(value, multiplier, shift, Int::I32),
+            _ => apply_scale(value, multiplier, shift, scaling),
+        })
     };
     let (usual, double) = (kernel_for(scaling), kernel_for(Scaling::Double));
     let either = Kernel::new(move |latitude, operands, out| {
