@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use referee_interp::{Cause, Fault, Limits};
+use referee_interp::{Cause, Fault, Limit, Limits};
 use referee_ir::{Name, Operation, Type, ValueId};
 
 use crate::chain::{Chain, Link, Trial};
@@ -87,7 +87,8 @@ struct Search<'c, 'p> {
     has_evidence: bool,
     /// Whether the function only makes and reshapes arrays, so that their shapes are evidence enough.
     is_about_shapes: bool,
-    /// How many outcomes had nothing defined in them, though no array of the input was empty.
+    /// How many outcomes had nothing defined in them, though no array of the input was empty, or were lost to
+    /// calls that nest too deep. More steps would help with neither.
     vacuous: u64,
     source_steps: u64,
 }
@@ -105,7 +106,11 @@ impl Search<'_, '_> {
         let Trial { source, set_aside, doubt, mismatch } = self.chain.try_input(&input, self.limits(), end);
         self.doubt = self.doubt.take().or(doubt);
         match (set_aside, &source) {
-            (Some(reason), _) => *self.coverage.set_aside.entry(reason).or_default() += 1,
+            (Some(reason), _) => {
+                *self.coverage.set_aside.entry(reason).or_default() += 1;
+                let is_too_deep = |fault: &Fault| matches!(fault.cause, Cause::Limit(Limit::CallDepth(_)));
+                self.vacuous += u64::from(source.as_ref().is_err_and(is_too_deep));
+            }
             (None, Ok(outcome)) => {
                 self.coverage.compared += 1;
                 self.has_evidence =
