@@ -14,6 +14,9 @@ const TO_LLVM: &str = "--pass-pipeline=builtin.module(one-shot-bufferize{bufferi
     expand-strided-metadata,func.func(affine-expand-index-ops),lower-affine,convert-scf-to-cf,arith-expand,convert-complex-to-standard,convert-vector-to-llvm,\
     convert-to-llvm,reconcile-unrealized-casts)";
 
+/// `scripts/install-mlir` gets these only where there is micromamba, so `REQUIRE_MLIR` does not ask for them.
+const NOT_IN_DEBIAN: [&str; 2] = ["mlir-opt-17", "mlir-opt-21"];
+
 /// The `PATH`, and the folder that `scripts/install-mlir` fills.
 pub fn path() -> OsString {
     let home =
@@ -32,8 +35,8 @@ pub fn trial(
     tools: &[&str],
     test: impl FnOnce() -> Result<(), Failed> + Send + 'static,
 ) -> Trial {
-    let is_missing = tools.iter().any(|tool| find(tool).is_none());
-    Trial::test(name, test).with_ignored_flag(is_missing && std::env::var_os("REQUIRE_MLIR").is_none())
+    let may_be_missing = |tool| std::env::var_os("REQUIRE_MLIR").is_none() || NOT_IN_DEBIAN.contains(tool);
+    Trial::test(name, test).with_ignored_flag(tools.iter().any(|tool| find(tool).is_none() && may_be_missing(tool)))
 }
 
 /// Runs `command` with the tools on its `PATH` and `input` on its standard input.
