@@ -92,6 +92,8 @@ pub(crate) struct Chain<'p> {
     unsupported_runs: u64,
     /// Whether some difference has been put down to something other than a pass.
     has_excused: bool,
+    /// Whether another chain of the same links has run opaque code.
+    pub has_met_opaque_code: bool,
 }
 
 /// What one input showed.
@@ -130,11 +132,16 @@ impl<'p> Chain<'p> {
             work: 0,
             unsupported_runs: 0,
             has_excused: false,
+            has_met_opaque_code: false,
         }
     }
 
     pub fn original(&self) -> Link<'p> {
         self.stages[0].link
+    }
+
+    pub fn links(&self) -> Vec<Link<'p>> {
+        self.stages.iter().map(|stage| stage.link).collect()
     }
 
     /// The function before and after the pass of `stage`.
@@ -144,8 +151,7 @@ impl<'p> Chain<'p> {
 
     /// The function and all that it uses, in each stage.
     pub fn code(&self) -> impl Iterator<Item = (&'p Module, &'p Operation)> + use<'p> {
-        let links: Vec<_> = self.stages.iter().map(|stage| stage.link).collect();
-        links.into_iter().flat_map(|link| link.code().map(move |op| (&**link.version.module, op)))
+        self.links().into_iter().flat_map(|link| link.code().map(move |op| (&**link.version.module, op)))
     }
 
     /// Whether every stage has the original's parameters and uses none, so that one input stands for all.
@@ -158,7 +164,7 @@ impl<'p> Chain<'p> {
     }
 
     pub fn has_opaque_code(&self) -> bool {
-        self.stages[0].runner.as_ref().is_some_and(Runner::has_used_seed)
+        self.has_met_opaque_code || self.stages[0].runner.as_ref().is_some_and(Runner::has_used_seed)
     }
 
     pub fn has_stage_before(&self, end: usize) -> bool {

@@ -65,6 +65,28 @@ fn a_replay_command_shows_the_same_fault() -> Result<(), Failed> {
     Ok(())
 }
 
+/// One function is wrong on one late input of all its 65,536, and the other is right on more than one core's share.
+fn any_number_of_cores_gives_one_report() -> Result<(), Failed> {
+    let program = |last: i32| {
+        format!(
+            "func.func @all(%a: i16) -> i1 {{\n%k = arith.constant 3 : i16\n%m = arith.muli %a, %k : i16\n\
+            %last = arith.constant {last} : i16\n%r = arith.cmpi ult, %m, %last : i16\nreturn %r : i1\n}}\n\
+            func.func @many(%a: i32, %b: i32) -> i32 {{\n%unused = arith.constant {last} : i32\n\
+            %r = arith.divui %a, %b : i32\nreturn %r : i32\n}}"
+        )
+    };
+    let after = tempfile::NamedTempFile::new()?;
+    std::fs::write(&after, program(-1000))?;
+    let report = |threads: &str| {
+        let mut command = binary();
+        command.env("RAYON_NUM_THREADS", threads).args(["diff", "-"]).arg(after.path()).args(["--inputs", "10000"]);
+        Ran::of(&mut command, program(-1001).as_bytes())
+    };
+    let (one, five) = (report("1")?, report("5")?);
+    assert_eq!(one.text, five.text);
+    one.expect(1, &["%a = -22179 : i16", "@many: "])
+}
+
 fn bytecode_under_an_odd_path() -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("déjà vu.mlirbc").display().to_string();
@@ -84,6 +106,7 @@ pub fn trials() -> Vec<Trial> {
         trial("inputs::every_truncation_is_refused", &[], every_truncation_is_refused),
         trial("inputs::npy_in_either_order", &[], npy_in_either_order),
         trial("inputs::bytecode_under_an_odd_path", &["mlir-opt-22"], bytecode_under_an_odd_path),
+        trial("inputs::any_number_of_cores_gives_one_report", &[], any_number_of_cores_gives_one_report),
         trial("inputs::wrong_arguments", &[], wrong_arguments),
         trial("inputs::a_replay_command_shows_the_same_fault", &["mlir-opt-22"], a_replay_command_shows_the_same_fault),
     ]

@@ -1,5 +1,8 @@
 //! Checks one function: runs every stage on many inputs, and looks for the first stage that goes wrong.
 
+mod conclusion;
+mod portions;
+
 use std::sync::Arc;
 
 use referee_interp::{Cause, Fault, Limit, Limits};
@@ -8,9 +11,10 @@ use referee_ir::{Name, Operation, Type, ValueId};
 use crate::chain::{Chain, Link, Trial};
 use crate::inputs::{self, Input, Inputs};
 use crate::literal::{Argument, BadArgument, parse_data};
-use crate::report::{Coverage, Finding, FunctionReport, SetAside, Verdict, WitnessArgument};
-use crate::{blame, shrink};
+use crate::report::{Coverage, FunctionReport, SetAside};
 
+/// How many inputs one core tries at a stretch.
+const PORTION: u64 = 4000;
 /// The steps that the source gets for an input at first, so that a huge loop bound costs little.
 const FIRST_STEPS: u64 = 200_000;
 /// A search ends after this many steps for each input that it may try, once it has compared a few.
@@ -23,7 +27,6 @@ const VACUOUS_INPUTS: u64 = 3;
 /// An input that hits the step limit counts once more for each so many words that it has.
 const WORDS_PER_STALL: u64 = 4096;
 const HUGE_INDEX: u64 = 4096;
-const MOST_SHRINKING_RUNS: u32 = 600;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -50,7 +53,7 @@ impl Default for Settings {
     fn default() -> Self {
         Settings {
             seed: 0,
-            inputs: 4000,
+            inputs: PORTION,
             limits: Limits { steps: 400_000_000, memory: 1 << 30, ..Limits::default() },
             vscale: None,
             traces_findings: false,
@@ -77,8 +80,10 @@ struct Search<'c, 'p> {
     chain: &'c mut Chain<'p>,
     settings: &'c Settings,
     coverage: Coverage,
-    /// The earliest stage known to be wrong. Only those before it are still run.
+    /// The earliest stage that it has seen go wrong.
     found: Option<(Input, Mismatch)>,
+    /// The earliest stage known to be wrong. Only those before it are still run.
+    end: usize,
     /// Why no agreement can be claimed, and the pass concerned.
     doubt: Option<(String, Option<Name>)>,
     /// How the source failed on an input that was set aside.
@@ -93,7 +98,7 @@ struct Search<'c, 'p> {
     source_steps: u64,
 }
 
-impl Search<'_, '_> {
+impl<'p> Search<'_, 'p> {
     fn limits(&self) -> Limits {
         // Inputs that ask for huge buffers are set aside as those that ask for huge loops are.
         let memory = self.settings.limits.memory.min(self.source_steps.saturating_mul(256));
@@ -102,8 +107,7 @@ impl Search<'_, '_> {
 
     /// Returns how the source failed, if it did.
     fn try_input(&mut self, input: Input) -> Option<Fault> {
-        let end = self.found.as_ref().map_or(usize::MAX, |(_, mismatch)| mismatch.stage);
-        let Trial { source, set_aside, doubt, mismatch } = self.chain.try_input(&input, self.limits(), end);
+        let Trial { source, set_aside, doubt, mismatch } = self.chain.try_input(&input, self.limits(), self.end);
         self.doubt = self.doubt.take().or(doubt);
         match (set_aside, &source) {
             (Some(reason), _) => {
@@ -119,14 +123,19 @@ impl Search<'_, '_> {
             }
             (None, Err(_)) => {}
         }
-        self.found = mismatch.map(|mismatch| (input, mismatch)).or(self.found.take());
+        self.note(mismatch.map(|mismatch| (input, mismatch)));
         source.err().inspect(|fault| self.source_fault = Some(fault.clone()))
+    }
+
+    fn note(&mut self, found: Option<(Input, Mismatch)>) {
+        if let Some(found) = found.filter(|(_, mismatch)| mismatch.stage < self.end) {
+            (self.end, self.found) = (found.1.stage, Some(found));
+        }
     }
 
     /// Whether further inputs could still change the verdict.
     fn is_open(&self) -> bool {
-        let has_stages_left =
-            self.chain.has_stage_before(self.found.as_ref().map_or(usize::MAX, |(_, mismatch)| mismatch.stage));
+        let has_stages_left = self.chain.has_stage_before(self.end);
         let never_runs =
             self.doubt.is_some() && self.coverage.compared == 0 && self.chain.unsupported_runs() > 2 * PATIENCE;
         has_stages_left && !never_runs
@@ -157,14 +166,31 @@ impl Search<'_, '_> {
         1 + input.data.iter().map(|datum| datum.words.len() as u64).sum::<u64>() / WORDS_PER_STALL
     }
 
+    /// Tries all inputs if that is affordable, and otherwise as many as the settings ask for.
     fn explore(&mut self, inputs: &mut Inputs) {
         let most = self.settings.limits.steps;
         let count = if self.chain.ignores_parameters() { Some(1) } else { inputs.exhaustive_count() };
         self.source_steps = if count == Some(1) { most } else { FIRST_STEPS.min(most) };
+        let is_exhausted = self.sample(inputs, self.settings.inputs.min(PORTION), count);
+        if !is_exhausted && self.settings.inputs > PORTION {
+            self.in_portions(PORTION..self.settings.inputs, |search, numbers| {
+                let seed = search.settings.seed.wrapping_add(numbers.start << 32);
+                search.sample(&mut search.inputs(seed), numbers.end - numbers.start, None);
+            });
+        }
+    }
+
+    fn inputs(&self, seed: u64) -> Inputs<'p> {
+        Inputs::new(&self.chain.interface.signature.parameters, self.chain.code(), seed)
+    }
+
+    /// Tries up to `wanted` inputs. Says whether it has gone on to try all `count` that there are.
+    fn sample(&mut self, inputs: &mut Inputs, wanted: u64, count: Option<u64>) -> bool {
+        let most = self.settings.limits.steps;
         // Telling inputs come first, in case there is no time for all.
         let mut tried = 0;
         let mut stalled = 0;
-        while tried < self.settings.inputs && self.is_open() && self.is_affordable(self.settings.inputs) {
+        while tried < wanted && self.is_open() && self.is_affordable(wanted) {
             if let Some(count) =
                 count.filter(|&count| !self.chain.has_opaque_code() && tried == count.min(64).min(count / 2 + 1))
             {
@@ -172,7 +198,8 @@ impl Search<'_, '_> {
                 if count == 1
                     || per_input.saturating_mul(count) < self.settings.inputs.saturating_mul(STEPS_PER_INPUT * 4)
                 {
-                    return self.exhaust(inputs, count);
+                    self.exhaust(inputs, count);
+                    return true;
                 }
             }
             let input = inputs.next();
@@ -183,109 +210,32 @@ impl Search<'_, '_> {
             stalled += weight * u64::from(matches!(fault.as_deref().map(|it| &it.cause), Some(Cause::Limit(_))));
             if self.needs_longer_runs() && stalled >= (PATIENCE * FIRST_STEPS / self.source_steps).max(2) {
                 if self.source_steps == most {
-                    return;
+                    break;
                 }
                 // Those inputs met a limit of the search's own, which says nothing about the function.
                 self.coverage.set_aside.remove(&SetAside::Limit);
                 (self.source_steps, stalled) = (self.source_steps.saturating_mul(32).min(most), 0);
             }
         }
+        false
     }
 
     fn exhaust(&mut self, inputs: &Inputs, count: u64) {
         if count > 1 {
             self.coverage = Coverage::default();
-            for number in 0..count {
-                if !self.is_open() {
-                    return;
+            self.in_portions(0..count, |search, numbers| {
+                for number in numbers {
+                    if search.is_open() {
+                        search.try_input(inputs.numbered(number));
+                    }
                 }
-                self.try_input(inputs.numbered(number));
+            });
+            if self.coverage.compared + self.coverage.set_aside.values().sum::<u64>() < count {
+                return;
             }
         }
         self.coverage.exhaustive =
             !self.chain.has_opaque_code() && !self.coverage.set_aside.contains_key(&SetAside::Limit);
-    }
-
-    fn shrunk(&mut self, input: Input, mut mismatch: Mismatch) -> (Input, Mismatch) {
-        let (limits, ports, start, mut runs) =
-            (self.limits(), &self.chain.interface.signature.parameters, self.chain.work(), 0);
-        let input = shrink::shrink(ports, input, &mut |candidate| {
-            runs += 1;
-            let has_time = runs <= MOST_SHRINKING_RUNS
-                && self.chain.work() - start < self.settings.inputs.saturating_mul(STEPS_PER_INPUT * 4);
-            let again =
-                has_time.then(|| self.chain.try_input(candidate, limits, mismatch.stage + 1).mismatch).flatten();
-            again
-                .filter(|again| again.stage == mismatch.stage && again.fault.is_some() == mismatch.fault.is_some())
-                .map(|again| mismatch = again)
-                .is_some()
-        });
-        (input, mismatch)
-    }
-
-    fn finding(&mut self, input: &Input, mismatch: &Mismatch) -> Finding {
-        let limits = Limits { foresee: false, ..self.settings.limits };
-        let runs = self.settings.traces_findings.then(|| self.chain.trace(input, mismatch, limits)).flatten();
-        let (original, [before, after]) = (self.chain.original(), self.chain.sides(mismatch.stage));
-        let parameters = original.function().body().into_iter().flat_map(|block| &block.arguments);
-        let witness = self.chain.interface.signature.parameters.iter().zip(&input.data).zip(parameters).map(
-            |((port, datum), &parameter)| WitnessArgument {
-                value: port.literal(datum),
-                brief: port.show(datum, 24)
-                    + &datum
-                        .placement
-                        .as_ref()
-                        .map_or(String::new(), |it| format!(" at offset {} with strides {:?}", it.offset, it.strides)),
-                ty: port.ty.to_string(),
-                position: original
-                    .version
-                    .module
-                    .argument_location(parameter)
-                    .and_then(|location| location.position().cloned()),
-            },
-        );
-        let at_fault = mismatch
-            .fault
-            .as_ref()
-            .and_then(|fault| after.version.module.operation(fault.op?)?.location.position().cloned());
-        Finding {
-            witness: witness.collect(),
-            opaque_seed: mismatch.used_seed.then_some(input.seed),
-            position: at_fault.or_else(|| {
-                blame::involved((before.version.module, before.function()), after.function(), mismatch.subject.as_ref())
-            }),
-            fault: mismatch.fault.clone(),
-            runs: runs.map(Arc::new),
-            before: Arc::clone(before.version.module),
-            after: Arc::clone(after.version.module),
-        }
-    }
-
-    fn conclude(mut self, name: &str) -> FunctionReport {
-        let mut report = FunctionReport::new(name, Verdict::Unchecked, None);
-        if let Some((input, mismatch)) = self.found.take() {
-            let (input, mismatch) =
-                if self.settings.arguments.is_some() { (input, mismatch) } else { self.shrunk(input, mismatch) };
-            (report.verdict, report.culprit) =
-                (Verdict::Miscompile, self.chain.sides(mismatch.stage)[1].version.pass.clone());
-            report.finding = Some(self.finding(&input, &mismatch));
-            let launch = self.chain.interface.describe_launch(input.seed);
-            report.reason = Some(mismatch.text + &launch + &self.chain.caveat(mismatch.stage));
-        } else if let Some((reason, pass)) = self.doubt {
-            (report.reason, report.culprit) = (Some(reason), pass);
-        } else if self.has_evidence {
-            report.verdict = Verdict::Agree;
-        } else {
-            report.reason = Some(match (self.coverage.compared, self.source_fault) {
-                (0, Some(fault)) if fault.is_programs_own() => {
-                    format!("the source is undefined on every input tried, as in: {fault}")
-                }
-                (0, Some(fault)) => fault.to_string(),
-                (0, None) => "every input was set aside".into(),
-                _ => "the source defines none of its outputs".into(),
-            });
-        }
-        FunctionReport { coverage: self.coverage, ..report }
     }
 }
 
@@ -309,7 +259,7 @@ pub(crate) fn check_function(
     settings: &Settings,
 ) -> Result<FunctionReport, BadArgument> {
     let ports = &chain.interface.signature.parameters;
-    let (mut inputs, doubt) = (Inputs::new(ports, chain.code(), settings.seed), chain.gap());
+    let doubt = chain.gap();
     let source_steps = settings.limits.steps;
     let is_about_shapes = !handles_elements(chain.original());
     let mut search = Search {
@@ -318,6 +268,7 @@ pub(crate) fn check_function(
         settings,
         coverage: Coverage::default(),
         found: None,
+        end: usize::MAX,
         doubt,
         source_fault: None,
         has_evidence: false,
@@ -329,7 +280,7 @@ pub(crate) fn check_function(
             drop(search.try_input(Input { data: parse_data(ports, arguments)?, seed: settings.seed }))
         }
         (None, Some(obstacle)) => search.doubt = Some((obstacle, None)),
-        (None, None) => search.explore(&mut inputs),
+        (None, None) => search.explore(&mut search.inputs(settings.seed)),
     }
     Ok(search.conclude(name))
 }
