@@ -6,8 +6,8 @@
 use referee_ir::{OpId, SymbolId};
 
 use super::calls::{Stop, Task};
-use super::launch::{Dim3, Launch, Owner, Thread, coordinates, outside_launch, volume};
-use super::{Body, Frame, Machine};
+use super::launch::{Dim3, Launch, Owner, Thread, coordinates, volume};
+use super::{Body, Collective, Frame, Machine, Member, Scope};
 use crate::memory::{Actor, Role};
 use crate::{Cause, Fault, Result, Undefined, Value};
 
@@ -15,44 +15,6 @@ use crate::{Cause, Fault, Result, Undefined, Value};
 const SWITCH_STEPS: u64 = 16;
 /// After an arrival, threads have a round to see it, and one to go on without their paused lanes.
 const MOST_IDLE_ROUNDS: u32 = 2;
-
-/// Which threads an operation waits for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    /// Every thread of the block must come.
-    Block,
-    /// Every lane of the subgroup must come.
-    Subgroup,
-    /// The lanes of the subgroup that come. Those that are furthest behind go first, so that paths meet again.
-    ActiveLanes,
-    /// As `ActiveLanes`, but where a thread cannot wait, or there is none, the operation is skipped.
-    Lockstep,
-    /// None: the thread goes on once all others have run as far as they can.
-    Yield,
-    /// As `Yield`, for a thread that only another's arrival at a barrier can help.
-    Retry,
-}
-
-impl Scope {
-    fn is_pause(self) -> bool {
-        matches!(self, Scope::Yield | Scope::Retry)
-    }
-}
-
-/// A thread that takes part in a collective operation.
-pub struct Member<'f> {
-    pub lane: usize,
-    pub frame: &'f mut Frame,
-}
-
-/// Runs once for all members, which are in the order of their threads.
-pub type GroupClosure = Box<dyn Fn(&mut Machine, &mut [Member]) -> Result<()> + Send + Sync>;
-
-/// An operation that threads do together. It orders their memory accesses.
-pub struct Collective {
-    pub scope: Scope,
-    pub run: GroupClosure,
-}
 
 /// What each thread of a launch runs.
 #[derive(Clone, Copy)]
@@ -339,15 +301,4 @@ impl<'c, 'p: 'c> Scheduler<'_, 'c, 'p> {
 
 fn name(thread: &Thread) -> String {
     format!("{} of {}", Actor(Role::Thread, &signed(thread.id())), Actor(Role::Block, &signed(thread.block_id)))
-}
-
-impl Machine<'_> {
-    /// Goes past a collective operation at which no thread can wait, if that is allowed.
-    pub(super) fn skip(&self, collective: &Collective) -> Result<()> {
-        match (collective.scope, &self.block) {
-            (Scope::Lockstep, _) => Ok(()),
-            (_, None) => Err(outside_launch()),
-            (_, Some(_)) => Err(Fault::unsupported("a collective operation in a parallel loop or an operation's body")),
-        }
-    }
 }

@@ -1,4 +1,4 @@
-// Each function is set against its lowering by hand in inline-ptx-lowered.mlir.
+// Each function is set against a lowering written out in inline-ptx-lowered.mlir.
 // TEST: diff %s inline-ptx-lowered.mlir -e init
 // SHOWS: verdict: agree
 

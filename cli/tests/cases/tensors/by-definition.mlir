@@ -1,4 +1,4 @@
-// Operations that MLIR has no direct lowering for. Each result is worked out by hand.
+// Operations that MLIR has no direct lowering for. Each result is model-labelled, from the definition.
 
 // TEST: run %s --opt mlir-opt-22 -e tiles
 // SHOWS: [[[1, 2], [4, 5]], [[3, 0], [6, 0]]]

@@ -1,4 +1,4 @@
-// Values worked out by hand from the TOSA specification.
+// Model-labelled values, worked out from the TOSA specification.
 
 // TEST: run %s --opt mlir-opt-22 -e requantise --arg "[5, -5, 1000, -1000]"
 // SHOWS: [4, -1, 127, -128]
