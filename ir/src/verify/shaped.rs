@@ -31,6 +31,20 @@ impl Verifier<'_> {
                     _ => Err("needs `operandSegmentSizes` that fit its operands".into()),
                 }
             }
+            ("tensor.concat", parts, [result]) => parts.iter().try_for_each(|&part| self.same_elements(part, *result)),
+            (
+                "tensor.cast"
+                | "tensor.collapse_shape"
+                | "tensor.expand_shape"
+                | "tensor.extract_slice"
+                | "tensor.gather"
+                | "tensor.insert_slice"
+                | "tensor.pad"
+                | "tensor.reshape"
+                | "tensor.scatter",
+                [source, ..],
+                [result],
+            ) => self.same_elements(*source, *result),
             ("tensor.empty", sizes, [result]) => self.dynamic_sizes(*result, sizes),
             ("memref.alloc" | "memref.alloca", _, [result]) => match op.operand_groups().as_deref() {
                 Some([sizes, _]) => self.dynamic_sizes(*result, sizes),
@@ -45,6 +59,11 @@ impl Verifier<'_> {
     fn element(&self, source: ValueId, element: ValueId) -> Check {
         let (source, element) = (self.ty(source), self.ty(element));
         if alike(source.element(), element) { Ok(()) } else { Err(format!("moves {element} to or from {source}")) }
+    }
+
+    fn same_elements(&self, source: ValueId, result: ValueId) -> Check {
+        let (source, result) = (self.ty(source), self.ty(result));
+        if alike(source.element(), result.element()) { Ok(()) } else { Err(format!("turns {source} into {result}")) }
     }
 
     fn indices(&self, source: ValueId, indices: &[ValueId]) -> Check {

@@ -72,8 +72,9 @@ impl SliceSlots {
                 kept.push(axis);
             }
         }
+        let drops_only_ones = sizes.iter().enumerate().all(|(axis, &size)| size == 1 || kept.contains(&axis));
         well_formed(
-            kept.len() == shape.len() && lists[1].len() == lists[2].len(),
+            drops_only_ones && kept.len() == shape.len() && lists[1].len() == lists[2].len(),
             "sizes and strides that fit the slice's type",
         )?;
         Ok(SliceSlots { lists, kept })
