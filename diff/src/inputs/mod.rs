@@ -197,7 +197,9 @@ pub(crate) fn opaque_words(scalars: &[ScalarType], count: usize, random: &mut Rn
 pub(crate) fn opaque_datum(port: &Port, arguments: &[referee_interp::Shape], random: &mut Rng) -> Datum {
     const OPEN_SIZE: usize = 4;
     let shape = port.shape.as_ref().map_or([OPEN_SIZE][..].into(), |shape| {
-        shape.iter().map(|size| size.map_or(OPEN_SIZE, |size| size as usize)).collect()
+        let sizes = |open: usize| shape.iter().map(move |size| size.map_or(open, |size| size as usize));
+        let is_small = |&open: &usize| sizes(open).fold(1, usize::saturating_mul) <= crate::port::LARGEST_DATUM;
+        sizes([OPEN_SIZE, 2].into_iter().find(is_small).unwrap_or(1)).collect()
     });
     let fits = |given: &&referee_interp::Shape| {
         let agrees = |(size, &given): (&Option<i64>, &usize)| size.is_none_or(|size| size == given as i64);

@@ -77,7 +77,7 @@ pub(super) fn dialect_body<'a>(name: &str, attribute: &'a Attribute) -> Option<&
     Some(text.body.as_deref()?.strip_prefix(mnemonic)?.trim_start())
 }
 
-fn is_flag_list(text: &str) -> bool {
+pub(super) fn is_flag_list(text: &str) -> bool {
     text.bytes().all(|byte| is_identifier_byte(byte) || b"|, ".contains(&byte))
 }
 

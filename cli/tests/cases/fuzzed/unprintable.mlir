@@ -4,6 +4,7 @@
 // SHOWS: expected the name of a case
 // SHOWS: needs a result
 // SHOWS: needs one region
+// SHOWS: needs a word for each of its `iterator_types`
 spirv.func @f() "No[ne" {
   spirv.Return
 }
@@ -13,3 +14,12 @@ spirv.func @f() "No[ne" {
 
 // -----
 "builtin.module"() ({ ^bb0: }, { ^bb0: }) : () -> ()
+
+// -----
+func.func @f(%m: memref<2xi8>) {
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel>"]} outs(%m : memref<2xi8>) {
+  ^bb0(%x: i8):
+    linalg.yield %x : i8
+  }
+  return
+}

@@ -87,8 +87,9 @@ fn set_transfer_defaults(parser: &mut Parser, draft: &mut Draft, _: Arguments) -
 
 fn hide_transfer_defaults(writer: &mut Writer, _: Arguments) -> Option<()> {
     let (memory, vector) = (writer.ty('S')?, writer.ty('V')?);
+    let defaults = transfer_defaults(&memory, &vector)?;
     if has_default_map(&memory, &vector) {
-        for (name, value) in transfer_defaults(&memory, &vector)? {
+        for (name, value) in defaults {
             writer.take_if(name, &value);
         }
     }
@@ -102,6 +103,9 @@ fn read_traits(parser: &mut Parser, draft: &mut Draft, iterator: Arguments) -> R
     let traits = parser.attribute()?;
     let found = traits.as_dictionary().and_then(|entries| Some((entries, entries.get(ITERATORS)?.as_array()?)));
     let Some((entries, kinds)) = found else { return draft.fail(parser, "needs a dictionary with `iterator_types`") };
+    if !kinds.iter().filter_map(Attribute::as_str).all(crate::syntax::field::is_flag_list) {
+        return draft.fail(parser, "needs a word for each of its `iterator_types`");
+    }
     let convert = |kind: &Attribute| kind.as_str().map_or(kind.clone(), |word| dialect_attribute(iterator[0], word));
     draft.absorb(entries);
     draft.set(ITERATORS, AttributeKind::Array(kinds.iter().map(convert).collect()));
