@@ -145,13 +145,16 @@ impl<'a> Inputs<'a> {
             datum.words = self.numbers.fill(&port.scalars, datum.shape.iter().product(), style, &mut self.random);
         }
         self.is_fitted = self.made % 4 != 1 || self.made == 1 || !self.sweep(&mut data);
-        if has_arrays
-            && self.combinations > 1
-            && self.made % 4 == 3
-            && (1..=self.combinations).contains(&(self.made / 4))
-        {
-            self.combine(&mut data, self.made / 4 - 1);
-            self.is_fitted = false;
+        if has_arrays && self.made % 4 == 3 {
+            let combinations = if self.combinations > 1 { self.combinations } else { 0 };
+            match (self.made / 4).checked_sub(1) {
+                Some(turn) if turn < combinations => {
+                    self.combine(&mut data, turn);
+                    self.is_fitted = false;
+                }
+                Some(turn) => self.is_fitted = !self.pair_indices(&mut data, (turn - combinations) as usize),
+                None => {}
+            }
         }
         Input { data, seed }
     }
@@ -163,6 +166,20 @@ impl<'a> Inputs<'a> {
             datum.words = choices[number as usize % choices.len()].clone();
             number /= choices.len() as u64;
         }
+    }
+
+    /// Gives two indices pair number `turn` of an extreme and a small value, whose sum or difference wraps.
+    fn pair_indices(&self, data: &mut [Datum], turn: usize) -> bool {
+        const PAIRS: [[i64; 2]; 6] =
+            [[i64::MIN, -1], [i64::MAX, 1], [i64::MIN, 1], [i64::MAX, -1], [i64::MIN, 0], [i64::MAX, 0]];
+        let indices = || (0..self.ports.len()).filter(|&at| self.ports[at].ty.is_index());
+        let mut places =
+            indices().flat_map(|one| indices().filter(move |&other| other != one).map(move |other| [one, other]));
+        let Some(places) = places.nth(turn / PAIRS.len()) else { return false };
+        for (at, value) in places.into_iter().zip(PAIRS[turn % PAIRS.len()]) {
+            data[at].words = [Word::index(value)].into();
+        }
+        true
     }
 
     /// Gives one scalar the next of the program's constants and the boundary values, so that none is left to chance.
