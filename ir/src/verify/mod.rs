@@ -142,6 +142,9 @@ impl<'m> Verifier<'m> {
             Some(("index", name)) => self.index(op, name),
             Some(("memref" | "tensor" | "vector" | "linalg", _)) => self.shaped(op),
             Some(("affine", _)) => self.shaped(op).and_then(|()| self.control(op, region, parent)),
+            Some(("tosa", _)) if op.operands.iter().any(|&operand| self.ty(operand).as_memref().is_some()) => {
+                Err("takes a buffer, but TOSA has only tensors".into())
+            }
             Some(("llvm" | "spirv", _)) => self.low_level(op).and_then(|()| self.control(op, region, parent)),
             _ => self.control(op, region, parent),
         }
