@@ -74,7 +74,7 @@ impl<'m> Verifier<'m> {
     fn regions(&mut self, op: &'m Operation) -> Result<(), VerifyError> {
         let (level, tables) = (self.level, self.tables.len());
         self.level += u32::from(traits::is_isolated(op));
-        if traits::is_module(op) && op.regions.len() != 1 {
+        if (traits::is_module(op) || op.is("func.func")) && op.regions.len() != 1 {
             return Err(VerifyError::new(op, "needs one region"));
         }
         if traits::is_module(op) || !traits::is_known(op) {

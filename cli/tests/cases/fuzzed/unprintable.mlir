@@ -5,6 +5,7 @@
 // SHOWS: needs a result
 // SHOWS: needs one region
 // SHOWS: needs a word for each of its `iterator_types`
+// SHOWS: `func.func` needs one region
 spirv.func @f() "No[ne" {
   spirv.Return
 }
@@ -23,3 +24,6 @@ func.func @f(%m: memref<2xi8>) {
   }
   return
 }
+
+// -----
+"func.func"() <{function_type = () -> (), sym_name = "f"}> ({ "func.return"() : () -> () }, {}) : () -> ()
