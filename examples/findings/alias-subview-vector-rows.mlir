@@ -2,7 +2,7 @@
 // CAUSE: A subview that skips rows is folded into a 2-D vector load, which does not skip them.
 // WITNESS: %m = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16]]: result 0: 2 of 4 elements differ; at [1, 0] expected 9, got 5; at [1, 1] expected 10, got 6
 // CONFIRMED: Definition: row 1 of the subview is row 2 of the source, and the output loads row 1
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --fold-memref-alias-ops
 // EXIT: 1
 // SHOWS: verdict: miscompile in --fold-memref-alias-ops

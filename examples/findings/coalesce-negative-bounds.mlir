@@ -2,7 +2,7 @@
 // CAUSE: The trip counts of two empty loops are negative, and their product is positive.
 // WITNESS: %a = -1, %b = -1, %m = 0: undefined behaviour: a basis is -1, but must be positive
 // CONFIRMED: JIT: 0 before the pass and 1 after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // UPSTREAM: llvm/llvm-project#223231
 // TEST: check %s --opt mlir-opt-22 -- --affine-loop-coalescing
 // EXIT: 1

@@ -2,7 +2,7 @@
 // CAUSE: Adding +0.0 is folded away, although -0.0 + 0.0 is +0.0.
 // WITNESS: %re = -0.0, %im = 0.0: result 0: expected 0.0, got -0.0
 // CONFIRMED: Definition: the parts are added as IEEE floats, and the operation has no `nsz` flag
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // UPSTREAM: llvm/llvm-project#212751
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1

@@ -2,7 +2,7 @@
 // CAUSE: An addition is folded into the accumulator of a contraction whose kind is not `add`.
 // WITNESS: %a = [1, 2], %b = [1, 2], %c = 1: result 0: expected 5, got 4
 // CONFIRMED: Definition: max(0, 1, 4) + 1 is 5, and max(1, 1, 4) is 4
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize

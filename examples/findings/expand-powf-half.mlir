@@ -2,7 +2,7 @@
 // CAUSE: A power of 0.5 becomes a square root, which differs at -infinity and -0.0.
 // WITNESS: %a = 0xFF800000: result 0: expected 0x7F800000, got 0x7FC00000
 // CONFIRMED: JIT: inf before the pass and -nan after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --math-expand-ops
 // EXIT: 1
 // SHOWS: verdict: miscompile in --math-expand-ops

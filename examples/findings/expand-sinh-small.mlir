@@ -2,7 +2,7 @@
 // CAUSE: `(exp(x) - exp(-x)) / 2` cancels to zero for small x.
 // WITNESS: %x = 1.0e-38: result 0: expected 1.0e-38, got 0.0
 // CONFIRMED: JIT: 1e-38 before the pass and 0 after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --math-expand-ops
 // EXIT: 1
 // SHOWS: verdict: miscompile in --math-expand-ops

@@ -2,7 +2,7 @@
 // CAUSE: `affine.apply` counts as speculatable even if it divides by a symbol.
 // WITNESS: %x = 0, %n = 0: undefined behaviour: the divisor in an affine expression is 0, but must be positive
 // CONFIRMED: JIT: 0 before the pass and SIGFPE after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --loop-invariant-code-motion
 // EXIT: 1
 // SHOWS: verdict: miscompile in --loop-invariant-code-motion

@@ -2,7 +2,7 @@
 // CAUSE: The selector of a switch is cast to `index`, which drops its high bits.
 // WITNESS: %x = -127605887595351923798765477786913079295: result 0: expected false, got true
 // CONFIRMED: JIT: 0 before the pass and 1 after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --lift-cf-to-scf
 // EXIT: 1
 // SHOWS: verdict: miscompile in --lift-cf-to-scf

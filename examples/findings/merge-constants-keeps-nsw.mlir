@@ -2,7 +2,7 @@
 // CAUSE: Two constants are added with wrapping, yet the merged addition keeps `nsw`.
 // WITNESS: %x = -73: result 0: expected 127, got poison
 // CONFIRMED: Definition: neither source addition overflows, and `x + -56` with `nsw` does, which is poison
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // UPSTREAM: llvm/llvm-project#140328
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1

@@ -2,7 +2,7 @@
 // CAUSE: Two nested conditions are joined with `andi`, so a poison inner one now decides a branch.
 // WITNESS: %c = false, %x = -1, %m = 0: undefined behaviour: the condition is poison
 // CONFIRMED: Definition: `andi` passes poison on, and the `llvm.cond_br` that `scf.if` becomes is undefined on it
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize

@@ -2,7 +2,7 @@
 // CAUSE: The end of a shuffle's lanes is computed as `(lane + width) & -width`, which is right only for a power of two; `gpu.all_reduce` over 24 threads goes wrong by it.
 // WITNESS: with width 24, lane 0 reading lane 8 gives 8 before and 0 after
 // CONFIRMED: Definition: `gpu.shuffle` takes any source among the first `width` lanes, but the lowering's bound for lane 0 is 24 & -24 = 8
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --convert-gpu-to-rocdl=chipset=gfx942
 // EXIT: 1
 // SHOWS: verdict: miscompile in --convert-gpu-to-rocdl

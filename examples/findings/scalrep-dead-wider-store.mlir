@@ -2,7 +2,7 @@
 // CAUSE: A vector store is taken for dead because a scalar store overwrites its first element.
 // WITNESS: %m = 0, %a = 0, %v = [1, 2]: argument 0: 1 of 4 elements differ; at [1] expected 2, got 0
 // CONFIRMED: JIT: ( 0, 2, 0, 0 ) before the pass and ( 0, 0, 0, 0 ) after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // UPSTREAM: llvm/llvm-project#113687
 // TEST: check %s --opt mlir-opt-22 -- --affine-scalrep
 // EXIT: 1

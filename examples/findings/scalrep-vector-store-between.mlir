@@ -2,7 +2,7 @@
 // CAUSE: A store is forwarded past a vector store that starts at another element and covers it.
 // WITNESS: %m = 0, %a = 0, %v = [1, 2]: result 0: expected 2, got 0
 // CONFIRMED: JIT: 2, ( 1, 2, 0, 0 ) before the pass and 0, ( 1, 2, 0, 0 ) after
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --affine-scalrep
 // EXIT: 1
 // SHOWS: verdict: miscompile in --affine-scalrep

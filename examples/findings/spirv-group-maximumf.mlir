@@ -2,7 +2,7 @@
 // CAUSE: a maximumf reduction becomes GroupNonUniformFMax, which drops a NaN.
 // WITNESS: values = [0.0, NaN] gives NaN in both lanes before and 0.0 after
 // CONFIRMED: Definition: maximumf gives NaN if any value is NaN, and GroupNonUniformFMax prefers a number
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --convert-gpu-to-spirv
 // EXIT: 1
 // SHOWS: verdict: miscompile in --convert-gpu-to-spirv

@@ -2,7 +2,7 @@
 // CAUSE: an index becomes a boolean by comparing it with zero, where its lowest bit is wanted.
 // WITNESS: i = 2 gives false before and true after
 // CONFIRMED: Definition: index_cast to a narrower integer truncates
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --convert-arith-to-spirv
 // EXIT: 1
 // SHOWS: verdict: miscompile in --convert-arith-to-spirv

@@ -2,7 +2,7 @@
 // CAUSE: two tosa.negate in a row are folded away, but each saturates, so the lowest i8 does not come back.
 // WITNESS: -128 gives -127 before and -128 after
 // CONFIRMED: Definition: the specification's NEGATE clips its result to the element type
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: expected -127, got -128

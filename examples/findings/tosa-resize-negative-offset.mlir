@@ -2,7 +2,7 @@
 // CAUSE: the source position of tosa.resize is divided towards zero and not rounded down, so a negative offset extrapolates past the edge.
 // WITNESS: the pixels [0, 100] give a first output of 0 before and -100 after
 // CONFIRMED: Definition: the specification's RESIZE takes the floor of the position, so weights are never negative
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // UPSTREAM: llvm/llvm-project#193821
 // TEST: check %s --opt mlir-opt-22 -e upscale --arg "[[[[0], [100]]]]" -- "--pass-pipeline=builtin.module(func.func(tosa-to-linalg))"
 // EXIT: 1

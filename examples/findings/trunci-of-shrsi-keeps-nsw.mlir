@@ -2,7 +2,7 @@
 // CAUSE: `shrsi` under a truncation becomes `shrui`, but the truncation keeps `nsw`.
 // WITNESS: %a = -1: result 0: expected -1, got poison
 // CONFIRMED: Definition: with `nsw`, a truncation whose dropped bits differ from the sign is poison
-// FOUND: check of a hand-made program
+// FOUND: check of a program written to probe the pass
 // TEST: check %s --opt mlir-opt-22 -- --canonicalize
 // EXIT: 1
 // SHOWS: verdict: miscompile in --canonicalize
