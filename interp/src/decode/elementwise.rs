@@ -8,7 +8,7 @@ use referee_ir::{Block, Operation, ValueId};
 use super::Decoder;
 use crate::exec::{Instr, Place, Scalar, Slot};
 use crate::fault::{OrMalformed, check_same_shape, well_formed};
-use crate::scalar::{FloatFn, FloatOp, Freedom, IntFlags, IntFn, IntOp, Kernel};
+use crate::scalar::{FloatFn, FloatOp, FloatPredicate, Freedom, IntFlags, IntFn, IntOp, Kernel};
 use crate::{Fault, Packed, Result, ScalarType, Value, Word};
 
 /// A kernel that was emitted for `op`.
@@ -66,6 +66,10 @@ impl<'p> Decoder<'p> {
             Some(taken) => Kernel::contrary(FloatFn { op, format, freedom: freedom & taken }),
             None => Kernel::float(FloatFn { op, format, freedom }, self.program.options.explore),
         })
+    }
+
+    pub fn float_comparison(&self, predicate: FloatPredicate, format: Format, freedom: Freedom) -> Kernel {
+        Kernel::compare_floats(predicate, format, freedom, self.program.options.explore)
     }
 
     /// The usual decoder of an integer operation: on its first operands, into its first result.

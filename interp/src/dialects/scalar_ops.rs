@@ -110,7 +110,7 @@ pub fn compare_ints(d: &mut Decoder, op: &Operation) -> Result<()> {
 
 pub fn compare_floats(d: &mut Decoder, op: &Operation) -> Result<()> {
     let predicate = FloatPredicate::named(numbered(op, &FloatPredicate::NAMES)?).or_malformed("a predicate")?;
-    d.map_op(op, Kernel::compare_floats(predicate, d.float_format(d.operand_value(op, 1)?)?, d.freedom(op)))
+    d.map_op(op, d.float_comparison(predicate, d.float_format(d.operand_value(op, 1)?)?, d.freedom(op)))
 }
 
 pub fn select(d: &mut Decoder, op: &Operation) -> Result<()> {

@@ -200,13 +200,16 @@ impl Kernel {
         })
     }
 
-    pub fn compare_floats(predicate: FloatPredicate, format: Format, freedom: Freedom) -> Kernel {
-        if format.width() <= 64 && !freedom.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY) {
+    pub fn compare_floats(predicate: FloatPredicate, format: Format, freedom: Freedom, explore: bool) -> Kernel {
+        let explores_equality = explore && predicate.less == predicate.greater;
+        if format.width() <= 64 && !explores_equality && !freedom.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY) {
             return Kernel::basic(Basic::CompareFloats(predicate, format));
         }
-        Kernel::strict([ScalarType::Float(format); 2], ScalarType::Int(1), move |_, [a, b]| {
+        Kernel::strict([ScalarType::Float(format); 2], ScalarType::Int(1), move |latitude, [a, b]| {
+            let [x, y] = [a, b].map(|bits| format.to_f64(bits));
+            let other = if explores_equality && latitude.coincides(format, (x - y).abs(), x.abs()) { a } else { b };
             Ok((!freedom.forbids(format, a) && !freedom.forbids(format, b))
-                .then(|| predicate.holds(format, a, b).into()))
+                .then(|| predicate.holds(format, a, other).into()))
         })
     }
 

@@ -12,6 +12,8 @@ const ARGUMENT_ULPS: i128 = 2;
 const RESULT_ULPS: i128 = 4;
 /// How far an inexact product may be off when its factors are regrouped.
 const PRODUCT_ULPS: i128 = 2;
+/// In how many of their last bits inexact results may differ, and yet be equal in another run.
+const COINCIDENCE_BITS: i32 = 6;
 /// Partial sums in another order are taken to be at most this many doublings larger than those seen.
 const SUM_HEADROOM: i32 = 2;
 
@@ -27,6 +29,8 @@ pub struct Latitude {
     run: u32,
     random: Option<fastrand::Rng>,
     sums: [Option<Span>; 18],
+    /// Whether this run has made a choice yet.
+    has_chosen: bool,
     /// Whether this run has taken the larger or smaller of +0 and -0 where either would do.
     pub(crate) has_met_two_zeros: bool,
 }
@@ -45,7 +49,7 @@ impl Latitude {
     /// Prepares for a run. The runs on one input start with number 0.
     pub fn start(&mut self, run: u32) {
         (self.run, self.random) = (run, (run > 0).then(|| fastrand::Rng::with_seed(run.into())));
-        self.has_met_two_zeros = false;
+        (self.has_met_two_zeros, self.has_chosen) = (false, false);
         if run == 0 {
             self.sums = Default::default();
         }
@@ -58,12 +62,19 @@ impl Latitude {
 
     /// Bits that the program does not fix: zero in a usual run.
     pub fn any_bits(&mut self) -> u64 {
+        self.has_chosen = true;
         self.random.as_mut().map_or(0, |random| if self.run == 1 { !0 } else { random.u64(..) })
     }
 
     /// A choice between two: false in a usual run.
     pub fn coin(&mut self) -> bool {
         self.run != 2 && self.any_bits() & 1 == 1
+    }
+
+    /// Whether to take two numbers of about this size for equal. Inexact results may be, but random errors seldom show it.
+    pub fn coincides(&self, format: Format, distance: f64, size: f64) -> bool {
+        let is_near = distance <= libm::ldexp(size, COINCIDENCE_BITS - format.precision() as i32) && size.is_finite();
+        self.has_chosen && self.run % 4 == 3 && is_near
     }
 
     /// The direction of an inexact result, for an operation that need not round to nearest.

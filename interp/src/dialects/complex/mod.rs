@@ -113,10 +113,26 @@ fn by_parts(d: &mut Decoder, op: &Operation, steps: [Option<FloatOp>; 2]) -> Res
     })
 }
 
+/// Gives its second operand, or the first if the two may be taken for equal. The error of a part goes by the whole number.
+fn coincidence(format: Format) -> Kernel {
+    Kernel::new(move |latitude, [a, b, _], out| {
+        let [x, y] = [a, b].map(|parts| [0, 1].map(|part| format.to_f64(parts[part].bits.into())));
+        let is_defined = a.iter().chain(b).all(|word| word.is_defined());
+        let coincides = latitude.coincides(format, libm::hypot(x[0] - y[0], x[1] - y[1]), libm::hypot(x[0], x[1]));
+        out.copy_from_slice(if is_defined && coincides { a } else { b });
+        Ok(())
+    })
+}
+
 fn compare(d: &mut Decoder, op: &Operation, predicate: &str, join: IntOp) -> Result<()> {
     let predicate = FloatPredicate::named(predicate).or_malformed("a predicate")?;
     let (parts, out) = (d.temporary(2)?, d.result(op, 0)?.part(0, 1)?);
-    d.apply(Kernel::compare_floats(predicate, part_format(d, op)?, Freedom::empty()), &pair(d, op)?, parts)?;
+    let (format, [a, mut b]) = (part_format(d, op)?, pair(d, op)?);
+    if d.program.options.explore && format.width() <= 64 {
+        let moved = d.temporary(2)?;
+        d.apply(coincidence(format), &[a, std::mem::replace(&mut b, moved)], moved)?;
+    }
+    d.apply(Kernel::compare_floats(predicate, format, Freedom::empty(), false), &[a, b], parts)?;
     d.apply(Kernel::int(IntFn::new(join, 1)), &halves(parts)?, out)
 }
 

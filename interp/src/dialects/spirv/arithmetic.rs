@@ -116,7 +116,7 @@ fn compare(d: &mut Decoder, op: &Operation, predicate: IntPredicate) -> Result<(
 
 fn compare_floats(d: &mut Decoder, op: &Operation, name: &str) -> Result<()> {
     let predicate = FloatPredicate::named(name).or_malformed("a predicate")?;
-    map::<2>(d, op, Kernel::compare_floats(predicate, operand_format(d, op, 0)?, d.freedom(op)))
+    map::<2>(d, op, d.float_comparison(predicate, operand_format(d, op, 0)?, d.freedom(op)))
 }
 
 /// The amount may have any width.

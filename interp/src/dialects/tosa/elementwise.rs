@@ -124,7 +124,7 @@ pub fn negate(d: &mut Decoder, op: &Operation) -> Result<()> {
 pub fn compare(d: &mut Decoder, op: &Operation, predicate: &str) -> Result<()> {
     let predicate = FloatPredicate::named(predicate).or_malformed("a predicate")?;
     let kernel = match Element::operand(d, op, 0)? {
-        Element::Float(format) => Kernel::compare_floats(predicate, format, Freedom::empty()),
+        Element::Float(format) => d.float_comparison(predicate, format, Freedom::empty()),
         Element::Int(int) => exact([int; 2], Int::signed(1), move |[a, b]| {
             Ok(((predicate.greater && a > b) || (predicate.equal && a == b)).into())
         }),
