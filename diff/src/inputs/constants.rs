@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use referee_ir::affine::{AffineExpr, AffineMap};
 use referee_ir::{Attribute, AttributeKind, Module, Operation};
 
-/// Enough for any hand-written test; a generated program's further constants add little.
+/// Enough for any test that a person writes; a generated program's further constants add little.
 const MOST_CONSTANTS: usize = 256;
 const MOST_PER_ATTRIBUTE: usize = 16;
 /// Few numbers are valid as the metadata of a sparse matrix, and no boundary value is. These are.

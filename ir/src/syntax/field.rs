@@ -247,6 +247,7 @@ impl Field {
                 let body = dialect_body(name, value).filter(|body| words.is_empty() || words.contains(body))?;
                 match dress {
                     Dress::Bare | Dress::Quoted if !is_flag_list(body) => return None,
+                    Dress::Bare if !body.starts_with(|first: char| first.is_ascii_alphabetic()) => return None,
                     Dress::Bare => body.into(),
                     Dress::Quoted => format!("\"{body}\""),
                     Dress::Angled => format!("<{body}>"),
