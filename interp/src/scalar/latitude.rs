@@ -3,6 +3,8 @@
 //! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, run 2 down, and later
 //! runs choose at random. What is the same in all runs is fixed by the program; the rest spans its latitude.
 
+use std::collections::VecDeque;
+
 use referee_ir::float::{Format, Magnitude, Real, Rounding};
 
 use super::{FloatFn, FloatOp, Freedom};
@@ -14,6 +16,7 @@ const RESULT_ULPS: i128 = 4;
 const PRODUCT_ULPS: i128 = 2;
 /// In how many of their last bits inexact results may differ, and yet be equal in another run.
 const COINCIDENCE_BITS: i32 = 6;
+const MOVES_REMEMBERED: usize = 16;
 /// Partial sums in another order are taken to be at most this many doublings larger than those seen.
 const SUM_HEADROOM: i32 = 2;
 
@@ -29,8 +32,8 @@ pub struct Latitude {
     run: u32,
     random: Option<fastrand::Rng>,
     sums: [Option<Span>; 18],
-    /// Whether this run has made a choice yet.
-    has_chosen: bool,
+    /// The latest results that this run has moved, as doubles.
+    moved: VecDeque<f64>,
     /// Whether this run has taken the larger or smaller of +0 and -0 where either would do.
     pub(crate) has_met_two_zeros: bool,
 }
@@ -49,7 +52,8 @@ impl Latitude {
     /// Prepares for a run. The runs on one input start with number 0.
     pub fn start(&mut self, run: u32) {
         (self.run, self.random) = (run, (run > 0).then(|| fastrand::Rng::with_seed(run.into())));
-        (self.has_met_two_zeros, self.has_chosen) = (false, false);
+        self.has_met_two_zeros = false;
+        self.moved.clear();
         if run == 0 {
             self.sums = Default::default();
         }
@@ -62,7 +66,6 @@ impl Latitude {
 
     /// Bits that the program does not fix: zero in a usual run.
     pub fn any_bits(&mut self) -> u64 {
-        self.has_chosen = true;
         self.random.as_mut().map_or(0, |random| if self.run == 1 { !0 } else { random.u64(..) })
     }
 
@@ -71,10 +74,21 @@ impl Latitude {
         self.run != 2 && self.any_bits() & 1 == 1
     }
 
-    /// Whether to take two numbers of about this size for equal. Inexact results may be, but random errors seldom show it.
-    pub fn coincides(&self, format: Format, distance: f64, size: f64) -> bool {
-        let is_near = distance <= libm::ldexp(size, COINCIDENCE_BITS - format.precision() as i32) && size.is_finite();
-        self.has_chosen && self.run % 4 == 3 && is_near
+    /// Remembers that `bits` is a result which an exploring run has moved.
+    pub fn note_moved(&mut self, format: Format, bits: u128) {
+        self.moved.truncate(MOVES_REMEMBERED - 1);
+        self.moved.push_front(format.to_f64(bits));
+    }
+
+    /// Whether to take two numbers, given by their parts, for equal. If one is inexact they may be, but random errors
+    /// seldom show it.
+    pub fn coincides(&self, format: Format, a: &[f64], b: &[f64]) -> bool {
+        let (size, distance): (f64, f64) =
+            (a.iter().map(|x| x.abs()).sum(), a.iter().zip(b).map(|(x, y)| (x - y).abs()).sum());
+        self.run % 4 == 3
+            && size.is_finite()
+            && distance <= libm::ldexp(size, COINCIDENCE_BITS - format.precision() as i32)
+            && a.iter().chain(b).any(|part| self.moved.contains(part))
     }
 
     /// The direction of an inexact result, for an operation that need not round to nearest.
@@ -207,6 +221,9 @@ impl Latitude {
             }
         };
         let result = if is_sum { self.reorder_sum(format, result)? } else { result };
+        if result != usual && format.to_f64(result) != format.to_f64(usual) {
+            self.note_moved(format, result);
+        }
         let keeps_nan_bits = matches!(op, FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign);
         let result = if keeps_nan_bits { result } else { self.vary_nan(format, result) };
         Some(self.vary_zero(function, result))

@@ -118,7 +118,7 @@ fn coincidence(format: Format) -> Kernel {
     Kernel::new(move |latitude, [a, b, _], out| {
         let [x, y] = [a, b].map(|parts| [0, 1].map(|part| format.to_f64(parts[part].bits.into())));
         let is_defined = a.iter().chain(b).all(|word| word.is_defined());
-        let coincides = latitude.coincides(format, libm::hypot(x[0] - y[0], x[1] - y[1]), libm::hypot(x[0], x[1]));
+        let coincides = latitude.coincides(format, &x, &y);
         out.copy_from_slice(if is_defined && coincides { a } else { b });
         Ok(())
     })
