@@ -109,6 +109,8 @@ pub struct PointerAccess {
 pub struct Element {
     pub memref: u32,
     pub indices: Box<[u32]>,
+    /// The sizes, if the memref is known to be a whole row-major allocation of them.
+    pub dense_sizes: Option<Box<[i64]>>,
     pub width: u32,
     pub size: u64,
     pub value: u32,

@@ -5,7 +5,7 @@ use num_traits::Signed;
 use referee_ir::float::{Format, Magnitude, Real, Rounding};
 
 use super::float::whole;
-use super::{Freedom, Kernel, Lane, Number};
+use super::{Freedom, Kernel, Lane, Number, Shortcut};
 use crate::{ScalarType, Word};
 
 /// What a float that does not fit the integer becomes.
@@ -42,22 +42,18 @@ impl Conversion {
         (nearest == exact || overflow == FloatToInt::Saturate).then(|| nearest.wrap(self.width))
     }
 
-    /// The usual case of [`Self::integer_of`], which the host can do: towards zero, and well within range.
-    #[inline]
-    fn truncated(self, bits: u128) -> Option<i128> {
-        let value =
-            (self.rounding == Rounding::TowardZero && self.format.width() <= 64).then(|| self.format.to_f64(bits))?;
-        let fits = value.abs() < (1u64 << (self.width - 1)) as f64 && (self.signed || value >= 0.0);
-        fits.then(|| i128::from(value as i64).wrap(self.width))
+    fn has_shortcut(self, rounding: Rounding) -> bool {
+        self.rounding == rounding && self.format.width() <= 64
     }
 
     pub fn float_to_int(self, overflow: FloatToInt) -> Kernel {
         let from = ScalarType::Float(self.format);
         if self.width <= 64 {
-            let convert = move |bits| {
-                self.truncated(bits).or_else(|| self.integer_of::<i128>(bits, overflow)).map(|number| number as u128)
-            };
-            return Kernel::strict([from], ScalarType::Int(self.width), move |_, [bits]| Ok(convert(bits)));
+            let Conversion { format, width, signed, .. } = self;
+            let convert = move |bits| self.integer_of::<i128>(bits, overflow).map(|number| number as u128);
+            return Kernel::strict([from], ScalarType::Int(width), move |_, [bits]| Ok(convert(bits))).with_shortcut(
+                self.has_shortcut(Rounding::TowardZero).then_some(Shortcut::FloatToInt { format, width, signed }),
+            );
         }
         Kernel::lanes([from], ScalarType::Int(self.width), move |_, [float], out| {
             match Word::taint(float.iter().copied())
@@ -74,13 +70,12 @@ impl Conversion {
         let Conversion { format, width, signed, rounding } = self;
         let (from, to) = (ScalarType::Int(width), ScalarType::Float(format));
         if width <= 64 {
-            return Kernel::strict([from], to, move |_, [bits]| {
+            let kernel = Kernel::strict([from], to, move |_, [bits]| {
                 let number = if signed { (bits as i128).signed(width) } else { bits as i128 };
-                if rounding == Rounding::NearestEven && number.unsigned_abs() >> f64::MANTISSA_DIGITS == 0 {
-                    return Ok(format.from_f64(number as i64 as f64));
-                }
                 Ok(format.round(Real::finite(number < 0, number.unsigned_abs(), 0), rounding))
             });
+            let shortcut = Shortcut::IntToFloat { width, signed, format };
+            return kernel.with_shortcut(self.has_shortcut(Rounding::NearestEven).then_some(shortcut));
         }
         Kernel::lanes([from], to, move |_, [integer], out| {
             let rounded = match Lane::from_words(integer, width) {
@@ -102,15 +97,14 @@ impl Conversion {
 impl Kernel {
     /// From one float format to another. With no `rounding` given, it is to nearest, as far as `freedom` demands.
     pub fn float_to_float(from: Format, to: Format, rounding: Option<Rounding>, freedom: Freedom) -> Kernel {
+        let is_nearest = rounding.is_none_or(|it| it == Rounding::NearestEven) && freedom.is_empty();
+        let has_shortcut = is_nearest && from.width().max(to.width()) <= 64;
         Kernel::strict([ScalarType::Float(from)], ScalarType::Float(to), move |latitude, [bits]| {
             let rounding = rounding.unwrap_or_else(|| latitude.rounding(freedom));
-            let exact = (rounding == Rounding::NearestEven && from.width() <= 64).then(|| from.to_f64(bits));
-            let result = match exact {
-                Some(double) if double.is_finite() => to.from_f64(double),
-                _ => to.round(from.unpack(bits), rounding),
-            };
+            let result = to.round(from.unpack(bits), rounding);
             let result = result.filter(|&result| !freedom.forbids(from, bits) && !freedom.forbids(to, result));
             Ok(result.map(|result| if latitude.is_exploring() { latitude.vary_nan(to, result) } else { result }))
         })
+        .with_shortcut(has_shortcut.then_some(Shortcut::FloatToFloat(from, to)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use referee_ir::float::{Format, Rounding};
 
-use super::{Basic, Builder, FloatFn, FloatPredicate, Freedom, IntFn, Lane, Latitude, Quick};
+use super::{Basic, Builder, FloatFn, FloatPredicate, Freedom, IntFn, Lane, Latitude, Quick, Shortcut};
 use crate::{Result, ScalarType, Word};
 
 type Map = dyn Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send + Sync;
@@ -13,6 +13,8 @@ type Map = dyn Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send
 pub struct Kernel {
     map: Arc<Map>,
     pub(crate) basic: Option<Basic>,
+    /// With the kernel that it falls back on.
+    pub(crate) shortcut: Option<Arc<(Shortcut, Kernel)>>,
     /// The words in a lane of each operand and of the result, where that is known.
     lane_words: Option<([usize; 3], usize)>,
 }
@@ -31,6 +33,25 @@ impl Builder for Basic {
             out.iter_mut().zip(a).zip(b).try_for_each(|((out, &a), &b)| lane(a, b).map(|word| *out = word))
         });
         Kernel { basic: Some(self), ..kernel.taking(if is_unary { &[1] } else { &[1, 1] }, 1) }
+    }
+}
+
+impl Builder for Arc<(Shortcut, Kernel)> {
+    type Built = Kernel;
+
+    fn around(self, quick: impl Quick) -> Kernel {
+        let (shortcut, lane_words) = (Some(self.clone()), self.1.lane_words);
+        let kernel = Kernel::new(move |latitude, [a, b, _], out| {
+            let (a, b) = (&a[..out.len()], &(if self.0.is_unary() { a } else { b })[..out.len()]);
+            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+                *out = match (a.unknown | b.unknown == 0).then(|| quick(a.bits, b.bits)) {
+                    Some(Some(bits)) => Word::new(bits),
+                    _ => self.1.on_words(latitude, [a, b, b])?,
+                };
+            }
+            Ok(())
+        });
+        Kernel { shortcut, lane_words, ..kernel }
     }
 }
 
@@ -66,11 +87,18 @@ impl Kernel {
 
     /// From a function of whole runs of lanes.
     pub fn new(map: impl Fn(&mut Latitude, [&[Word]; 3], &mut [Word]) -> Result<()> + Send + Sync + 'static) -> Kernel {
-        Kernel { map: Arc::new(map), basic: None, lane_words: None }
+        Kernel { map: Arc::new(map), basic: None, shortcut: None, lane_words: None }
     }
 
     fn taking(self, operands: &[usize], result: usize) -> Kernel {
         Kernel { lane_words: Some((std::array::from_fn(|at| operands.get(at).copied().unwrap_or(0)), result)), ..self }
+    }
+
+    pub(super) fn with_shortcut(self, shortcut: Option<Shortcut>) -> Kernel {
+        match shortcut {
+            Some(shortcut) => shortcut.build(Arc::new((shortcut, self))),
+            None => self,
+        }
     }
 
     /// Fails unless operands of so many words are enough for a result of so many.
@@ -176,13 +204,14 @@ impl Kernel {
     /// With `explore`, the kernel asks the [`Latitude`] for every choice, which is slower.
     pub fn float(function: FloatFn, explore: bool) -> Kernel {
         let FloatFn { op, format, freedom } = function;
-        let is_plain = op.is_basic() && !explore && !freedom.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY);
-        match op.arity() {
-            _ if is_plain && format.width() <= 64 => Kernel::basic(Basic::Float(op, format)),
+        let is_plain = !explore && !freedom.intersects(Freedom::NO_NAN | Freedom::NO_INFINITY);
+        let kernel = match op.arity() {
+            _ if is_plain && op.is_basic() && format.width() <= 64 => Kernel::basic(Basic::Float(op, format)),
             1 => Kernel::general_float::<1>(function, explore),
             2 => Kernel::general_float::<2>(function, explore),
             _ => Kernel::general_float::<3>(function, explore),
-        }
+        };
+        kernel.with_shortcut(Shortcut::of_float(op, format).filter(|_| is_plain))
     }
 
     fn general_float<const N: usize>(function: FloatFn, explore: bool) -> Kernel {

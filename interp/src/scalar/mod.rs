@@ -12,6 +12,7 @@ mod math;
 mod number;
 pub(crate) mod products;
 mod regroup;
+mod shortcut;
 
 pub(crate) use basic::{Basic, Builder, Quick};
 pub use cast::{Conversion, FloatToInt};
@@ -22,3 +23,4 @@ pub use latitude::Latitude;
 pub use math::MathFn;
 pub use number::{Lane, Number};
 pub use regroup::regroup;
+pub(crate) use shortcut::Shortcut;

@@ -17,6 +17,7 @@ pub struct Access {
     indices: Vec<Slot>,
     pub element: Layout,
     block: Shape,
+    dense_sizes: Option<Box<[i64]>>,
 }
 
 impl Access {
@@ -30,7 +31,11 @@ impl Access {
             block.remove(0);
         }
         well_formed(block.len() <= indices.len(), "a vector of no more dimensions than the memref")?;
-        Ok(Access { memref: d.slot(memref)?, indices, element: d.layout(element)?, block })
+        // Any other memref may come from a descriptor that belies its type.
+        let is_whole = d.definition(memref).is_some_and(|op| op.is("memref.alloc") || op.is("memref.alloca"));
+        let is_dense = is_whole && d.memref_type(memref)?.has_identity_layout();
+        let dense_sizes = d.ty(memref).static_shape().filter(|_| is_dense).map(Box::from);
+        Ok(Access { memref: d.slot(memref)?, indices, element: d.layout(element)?, block, dense_sizes })
     }
 
     /// Calls `visit` with the address of each element, in row-major order.
@@ -75,6 +80,7 @@ impl Access {
         Some(Box::new(Element {
             memref: self.memref.start,
             indices,
+            dense_sizes: self.dense_sizes.clone(),
             width,
             size: self.element.size,
             value: value.start,

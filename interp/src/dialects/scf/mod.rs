@@ -67,14 +67,20 @@ fn for_loop<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
 }
 
 fn while_loop<'p>(d: &mut Decoder<'p>, op: &'p Operation) -> Result<()> {
-    let (before, carried, results) = (d.block(op, 0)?, carry(d, &op.operands)?, d.define_all(&op.results)?);
+    let (before, carried, mut results) = (d.block(op, 0)?, carry(d, &op.operands)?, d.define_all(&op.results)?);
     let (start, end) = (d.label(), d.label());
     d.mark(start);
     d.bind_all(&before.arguments, &carried)?;
     d.inline_block(before, |d, terminator| {
         well_formed(terminator.is("scf.condition"), "`scf.condition`")?;
         let condition = d.word_operand(terminator, 0)?;
-        d.pass(&terminator.operands[1..], &results)?;
+        let passed = d.places(&terminator.operands[1..])?;
+        if passed.iter().all(|place| place.slot().is_ok()) {
+            d.bind_all(&op.results, &passed)?;
+            results = passed;
+        } else {
+            d.transfer(&passed, &results)?;
+        }
         d.branch(condition, false, end);
         Ok(())
     })?;

@@ -71,6 +71,21 @@ fn in_memref<const RANK: usize, const BYTES: usize>(element: &Element) -> impl L
     }
 }
 
+/// As [`in_memref`], where only the address has to be read from the descriptor.
+fn in_dense<const RANK: usize, const BYTES: usize>(
+    element: &Element,
+    sizes: &[i64],
+) -> impl Locator + use<RANK, BYTES> {
+    let (aligned, axes) =
+        (element.memref + 1, std::array::from_fn::<_, RANK, _>(|at| (element.indices[at], sizes[at] as u64)));
+    move |words: &mut [Word], _: &Memory, _| {
+        let inward = |number: u64, &(index, size): &(u32, u64)| {
+            Some(number.wrapping_mul(size).wrapping_add(defined(words, index).filter(|&index| index < size)?))
+        };
+        Some(defined(words, aligned)?.wrapping_add(axes.iter().try_fold(0, inward)?.wrapping_mul(BYTES as u64)))
+    }
+}
+
 /// Evaluates `$build` with the constant `$bytes` as the size of a number of `$width` bits.
 macro_rules! by_size {
     ($link:expr, $bytes:ident = $width:expr, $build:expr) => {
@@ -89,11 +104,13 @@ macro_rules! by_size {
 
 /// Builds the link `$method` for an [`Element`] of its rank and size.
 macro_rules! by_rank {
-    ($link:expr, $method:ident, $element:expr, $($rank:literal)*) => {
-        by_size!($link, BYTES = $element.width, match $element.indices.len() {
-            $($rank if $element.size == BYTES as u64 => {
-                $link.$method::<BYTES>(in_memref::<$rank, BYTES>($element), $element.value)
+    ($link:expr, $method:ident, $element:expr, dense: $($dense:literal)*, any: $($rank:literal)*) => {
+        by_size!($link, BYTES = $element.width, match ($element.indices.len(), &$element.dense_sizes) {
+            _ if $element.size != BYTES as u64 => $link.none(),
+            $(($dense, Some(sizes)) => {
+                $link.$method::<BYTES>(in_dense::<$dense, BYTES>($element, sizes), $element.value)
             })*
+            $(($rank, _) => $link.$method::<BYTES>(in_memref::<$rank, BYTES>($element), $element.value),)*
             _ => $link.none(),
         })
     };
@@ -126,11 +143,11 @@ impl Link {
     }
 
     pub(super) fn load_element(self, element: &Element) -> Then {
-        by_rank!(self, loading, element, 0 1 2 3 4 5 6)
+        by_rank!(self, loading, element, dense: 1 2 3 4, any: 0 1 2 3 4 5 6)
     }
 
     pub(super) fn store_element(self, element: &Element) -> Then {
-        by_rank!(self, storing, element, 0 1 2 3 4 5 6)
+        by_rank!(self, storing, element, dense: 1 2 3 4, any: 0 1 2 3 4 5 6)
     }
 
     pub(super) fn address(self, address: &Address) -> Then {

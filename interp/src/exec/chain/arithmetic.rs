@@ -6,7 +6,7 @@ use super::{Constant, InFrame, Latest, Link, Source, Then, defined, with_source}
 use crate::Word;
 use crate::dialects::affine::eval::affine_step;
 use crate::exec::{Operands, Scalar};
-use crate::scalar::{Basic, Builder, Quick};
+use crate::scalar::{Basic, Builder, IntFn, IntOp, Quick};
 
 impl Builder for (Link, Operands) {
     type Built = Then;
@@ -27,7 +27,14 @@ impl Link {
     }
 
     pub(super) fn basic(self, operands: Operands, basic: Basic) -> Then {
-        basic.build((self, operands))
+        // The host takes many times as long to divide as to shift.
+        match (basic, operands.constant_b.filter(|divisor| divisor.is_power_of_two())) {
+            (Basic::Int(IntFn { op: IntOp::DivU, flags, .. }), Some(_)) if flags.is_empty() => {
+                (self, operands).around(|a, b: u64| Some(a >> b.trailing_zeros()))
+            }
+            (Basic::Int(IntFn { op: IntOp::RemU, .. }), Some(_)) => (self, operands).around(|a, b| Some(a & (b - 1))),
+            _ => basic.build((self, operands)),
+        }
     }
 
     pub(super) fn affine(self, operands: Operands, width: u32, operator: AffineOperator) -> Then {
@@ -50,12 +57,19 @@ impl Link {
 
     pub(super) fn scalar(self, scalar: &Scalar) -> Then {
         let Scalar { kernel, operands, out } = scalar.clone();
+        if let Some((shortcut, _)) = kernel.shortcut.as_deref() {
+            let constant_b = shortcut.is_unary().then_some(0);
+            return shortcut.build((self, Operands { a: operands[0], b: operands[1], out, constant_b }));
+        }
         self.giving(out, move |words, machine, _| {
             // An exploring kernel draws choices, which a second try would draw anew.
             if machine.latitude.is_exploring() {
                 return None;
             }
-            let result: Word = kernel.on_words(&mut machine.latitude, operands.map(|at| words[at as usize])).ok()?;
+            // Copied whole, a word that was just written by halves would make the processor wait.
+            let operands = operands.each_ref().map(|&at| std::slice::from_ref(&words[at as usize]));
+            let mut result = Word::ZERO;
+            kernel.apply(&mut machine.latitude, operands, std::slice::from_mut(&mut result)).ok()?;
             result.is_defined().then_some(result.bits)
         })
     }

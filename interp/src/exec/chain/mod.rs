@@ -14,6 +14,8 @@ use crate::word::mask;
 
 /// Where a build has no tail calls, each link takes a native frame.
 const MOST_LINKS: usize = 64;
+/// How far a chain follows a branch forwards. That repeats links, but spares the processor a second wrong guess.
+const SIDE_LINKS: usize = 16;
 
 /// The last argument is the latest result, which so stays in a register.
 type Chain = Box<dyn Fn(&mut [Word], &mut Machine, u64) -> Next + Send + Sync>;
@@ -31,8 +33,13 @@ struct Next(u64);
 enum Then {
     Link(Chain),
     End(Next),
-    /// A branch on the latest result: it ends the chain if that is the number given.
-    Branch(u64, Next, Chain),
+    /// A branch on the latest result. If that is `when`, the chain goes on with `taken`, or else ends at `end`.
+    Branch {
+        when: u64,
+        taken: Option<Chain>,
+        end: Next,
+        next: Chain,
+    },
 }
 
 /// A link in the making.
@@ -64,8 +71,9 @@ impl Then {
     fn run(&self, words: &mut [Word], machine: &mut Machine, latest: u64) -> Next {
         match self {
             Then::Link(next) => next(words, machine, latest),
-            Then::Branch(when, _, next) if latest != *when => next(words, machine, latest),
-            Then::End(end) | Then::Branch(_, end, _) => *end,
+            Then::Branch { when, next, .. } if latest != *when => next(words, machine, latest),
+            Then::Branch { taken: Some(taken), .. } => taken(words, machine, latest),
+            Then::End(end) | Then::Branch { end, .. } => *end,
         }
     }
 
@@ -159,8 +167,11 @@ impl Link {
         Then::End(Next::step(self.at))
     }
 
-    fn branch(self, condition: u32, when: bool, target: Label) -> Then {
-        let then = Then::Branch(when.into(), Next::jump(self.at, target), self.then.into_chain());
+    /// `taken` is what follows at `target`, if the chain goes on there.
+    fn branch(self, condition: u32, when: bool, target: Label, taken: Option<Then>) -> Then {
+        let taken = if let Some(Then::Link(taken)) = taken { Some(taken) } else { None };
+        let (end, next) = (Next::jump(self.at, target), self.then.into_chain());
+        let then = Then::Branch { when: when.into(), taken, end, next };
         if self.latest == Some(condition) {
             return then;
         }
@@ -201,7 +212,6 @@ impl Link {
             Instr::Store(access) => self.store(access),
             Instr::LoadElement(ref element) => self.load_element(element),
             Instr::StoreElement(ref element) => self.store_element(element),
-            Instr::Branch { condition, when, target } => self.branch(condition, when, target),
             Instr::Jump(target) if target.0 > self.at => self.then,
             Instr::Jump(target) => Then::End(Next::jump(self.at, target)),
             Instr::NextTrip { variable, step, trips, width, body } => {
@@ -221,7 +231,7 @@ fn successor(instruction: &Instr, at: u32) -> Option<u32> {
     }
 }
 
-fn chain_from(code: &Code, at: u32, latest: Option<u32>, room: usize) -> Then {
+fn chain_from(code: &Code, at: u32, latest: Option<u32>, room: usize, may_fork: bool) -> Then {
     let instructions = &code.instructions[at as usize..];
     let fused = accesses::IndexedAccess::starting(instructions);
     let (last, last_at) = if fused.is_some() { (&instructions[1], at + 1) } else { (&instructions[0], at) };
@@ -231,16 +241,23 @@ fn chain_from(code: &Code, at: u32, latest: Option<u32>, room: usize) -> Then {
         _ => last.output().or(latest.filter(|_| fused.is_none())),
     };
     let then = match successor(last, last_at) {
-        Some(next) if room > 0 => chain_from(code, next, after, room - 1),
+        Some(next) if room > 0 => chain_from(code, next, after, room - 1, may_fork),
         next => Then::End(Next::chain(next.unwrap_or(at))),
     };
     let link = Link { at, latest, then };
-    if let Some(fused) = fused { link.indexed(fused) } else { link.build(last) }
+    match (fused, last) {
+        (Some(fused), _) => link.indexed(fused),
+        (_, &Instr::Branch { condition, when, target }) => {
+            let taken = (may_fork && target.0 > at).then(|| chain_from(code, target.0, after, SIDE_LINKS, false));
+            link.branch(condition, when, target, taken)
+        }
+        _ => link.build(last),
+    }
 }
 
 #[cold]
 fn first_chain(code: &Code, at: u32) -> Option<Chain> {
-    match chain_from(code, at, None, MOST_LINKS) {
+    match chain_from(code, at, None, MOST_LINKS, true) {
         Then::End(end) if end == Next::step(at) => None,
         then => Some(then.into_chain()),
     }
