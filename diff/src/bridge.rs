@@ -128,9 +128,9 @@ impl Crossing {
             let encoded = carrier.encoding.as_ref().map(|encoding| encoding.encode(datum));
             let (port, datum) = (carrier.port(port), encoded.as_ref().unwrap_or(datum));
             match carrier.form {
-                Form::Plain => words.extend_from_slice(&datum.words),
+                Form::Plain => words.extend(datum.words.iter()),
                 Form::Tensor => {
-                    tensors.push(Arc::new(Tensor { shape: datum.shape.clone(), words: datum.words[..].into() }))
+                    tensors.push(Arc::new(Tensor { shape: datum.shape.clone(), words: datum.words.clone() }))
                 }
                 Form::Descriptor => words.extend(view.insert(place(port, datum, memory)?).words()),
                 Form::Unranked => words.extend(view.insert(place(port, datum, memory)?).unranked_words(memory)?),
@@ -171,14 +171,14 @@ impl Crossing {
             let view = match carrier.form {
                 _ if own.len() != carrier.words => Err(Fault::malformed("values that do not fit the signature")),
                 Form::Plain => {
-                    each(Ok(Datum::new(fixed_shape(), own)), None);
+                    each(Ok(Datum::new(fixed_shape(), &own[..])), None);
                     continue;
                 }
                 Form::Tensor => {
                     each(
                         tensors
                             .next()
-                            .map(|tensor| Datum::new(tensor.shape.clone(), tensor.words.to_vec()))
+                            .map(|tensor| Datum::new(tensor.shape.clone(), tensor.words.clone()))
                             .ok_or_else(|| Fault::malformed("no tensor")),
                         None,
                     );
@@ -189,8 +189,7 @@ impl Crossing {
                     continue;
                 }
                 Form::BarePointer => own[0].require("the pointer").map(|aligned| {
-                    let mut view =
-                        View { allocated: own[0], aligned, ..Datum::new(fixed_shape(), Words::new()).view() };
+                    let mut view = View { allocated: own[0], aligned, ..Datum::unwritten(fixed_shape()).view() };
                     port.layout.iter().for_each(|layout| view.adopt(layout));
                     view
                 }),
@@ -215,13 +214,13 @@ fn place(port: &Port, datum: &Datum, memory: &mut Memory) -> Result<View> {
         memory.fill(view.aligned, view.extent().unwrap_or(0) * port.element.size, Word::new(GAP_BYTE))?;
     }
     if !datum.words.is_empty() {
-        view.store_all(memory, &port.element, &datum.words)?;
+        view.store_tensor(memory, &port.element, &datum.words)?;
     }
     Ok(view)
 }
 
 pub(crate) fn contents(port: &Port, view: &View, memory: &mut Memory) -> Result<Datum> {
-    view.load_words(memory, &port.element).map(|words| Datum::new(view.shape(), words))
+    view.load_all(memory, &port.element).map(|Tensor { shape, words }| Datum::new(shape, words))
 }
 
 /// The bytes that a pointer reaches or, if it reaches none, those of its address.
@@ -239,7 +238,7 @@ fn pointee(pointer: Word, memory: &mut Memory) -> Result<Datum> {
         None if memory.allocation(address).is_some_and(|it| !it.live) => vec![Word::UNDEFINED.truncated(8); 8],
         None => address.to_le_bytes().map(|byte| Word::new(byte.into())).into(),
     };
-    Ok(Datum::new([bytes.len()][..].into(), bytes))
+    Ok(Datum::new([bytes.len()][..].into(), &bytes[..]))
 }
 
 impl Port {

@@ -3,6 +3,8 @@
 mod assertions;
 mod judging;
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -24,6 +26,8 @@ const TARGET_STEPS_PER_STEP: u64 = 200;
 const TARGET_SPARE_STEPS: u64 = 4_000_000;
 /// Stages run on several cores once a run takes this many steps.
 const STEPS_WORTH_THREADS: u64 = 20_000;
+/// How many words the outcomes of stages that run together may have.
+const WORDS_AT_ONCE: usize = 1 << 22;
 /// What a run costs before its first step, in steps.
 const RUN_OVERHEAD: u64 = 100;
 
@@ -203,8 +207,7 @@ impl<'p> Chain<'p> {
     /// Runs the original, then the stages below `end`, until one goes wrong.
     pub fn try_input(&mut self, input: &Input, limits: Limits, end: usize) -> Trial {
         let overhead = RUN_OVERHEAD + 8 * input.data.iter().map(|datum| datum.words.len() as u64).sum::<u64>();
-        let (original, targets) = self.stages.split_at_mut(1);
-        let Some(runner) = &mut original[0].runner else {
+        let Some(runner) = &mut self.stages[0].runner else {
             return Trial {
                 source: Err(Fault::unsupported("this signature")),
                 set_aside: None,
@@ -230,21 +233,15 @@ impl<'p> Chain<'p> {
         let steps =
             (original.steps + overhead).saturating_mul(TARGET_STEPS_PER_STEP).saturating_add(TARGET_SPARE_STEPS);
         let limits = Limits { steps, memory: limits.memory.saturating_mul(4), foresee: false, ..limits };
-        let run = |stage: &mut Stage| {
-            stage.runner.as_mut().map(|runner| (runner.run(input, Some(original), limits, 0), runner.steps_taken()))
-        };
-        let count = targets.len().min(end - 1);
-        let runs: Vec<_> = match original.steps + overhead > STEPS_WORTH_THREADS {
-            true => targets[..count].par_iter_mut().map(run).collect(),
-            false => targets[..count].iter_mut().map(run).collect(),
-        };
-        self.work += runs.iter().flatten().map(|(_, steps)| overhead + steps).sum::<u64>();
-
         let (mut case, mut previous) = (Case { input, original, limits, explored: Vec::new() }, None);
-        for (stage, (target, _)) in runs.iter().enumerate().filter_map(|(index, run)| Some((index + 1, run.as_ref()?)))
-        {
+        let (end, mut runs) = (end.min(self.stages.len()), VecDeque::new());
+        for stage in 1..end {
+            if runs.is_empty() {
+                runs = self.run_stages(stage..end, &case, overhead);
+            }
+            let Some(target) = runs.pop_front().flatten() else { continue };
             let pass = self.stages[stage].link.version.pass.clone();
-            if let Err(fault) = target {
+            if let Err(fault) = &target {
                 let after = pass.as_ref().map_or("in the target".into(), |pass| format!("after {pass}"));
                 let doubt = match fault.cause {
                     Cause::Undefined(_) | Cause::AssertionFailed(_) => None,
@@ -264,8 +261,8 @@ impl<'p> Chain<'p> {
                     continue;
                 }
             }
-            match self.judge_stage(&mut case, stage, target, previous) {
-                Ok(None) => previous = target.as_ref().ok().map(|outcome| (stage, outcome)),
+            match self.judge_stage(&mut case, stage, &target, previous.as_ref().map(|(at, it)| (*at, it))) {
+                Ok(None) => previous = target.ok().map(|outcome| (stage, outcome)),
                 Ok(Some(mismatch)) => {
                     match self.excuse(stage, original) {
                         Some(excuse) => {
@@ -283,6 +280,21 @@ impl<'p> Chain<'p> {
             }
         }
         trial
+    }
+
+    /// Runs the first of `stages`, as many as there is room for the outcomes of. One with no bridge has none.
+    fn run_stages(&mut self, stages: Range<usize>, case: &Case, overhead: u64) -> VecDeque<Option<Result<Outcome>>> {
+        let Case { input, original, limits, .. } = *case;
+        let run = |stage: &mut Stage| Some(stage.runner.as_mut()?.run(input, Some(original), limits, 0));
+        let words: usize = original.data().map(|datum| datum.words.len()).sum();
+        let count = stages.len().min((WORDS_AT_ONCE / words.max(1)).max(1));
+        let stages = &mut self.stages[stages][..count];
+        let runs = match original.steps + overhead > STEPS_WORTH_THREADS {
+            true => stages.par_iter_mut().map(run).collect(),
+            false => stages.iter_mut().map(run).collect(),
+        };
+        self.work += stages.iter().flat_map(|it| &it.runner).map(|runner| overhead + runner.steps_taken()).sum::<u64>();
+        runs
     }
 
     /// What, other than its pass, could make the last run of `stage` differ from `original`.

@@ -1,10 +1,11 @@
 //! Passes that carry a value in elements of another width: wide and narrow integer emulation,
 //! flattening, and the normalising of layouts.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use referee_interp::scalar::regroup;
-use referee_interp::{Fault, Result, ScalarType, Shape, Word, Words, evaluate_affine, for_each_index};
+use referee_interp::{Fault, Packed, Result, ScalarType, Shape, Word, evaluate_affine, for_each_index};
 use referee_ir::dialects::gpu::MmaMatrix;
 use referee_ir::{AttributeKind, Type};
 
@@ -126,20 +127,26 @@ impl Encoding {
     }
 
     /// `count` scalars of type `to` with the bits of `words`. Bits past their end are padding.
-    fn regrouped(words: &[Word], from: ScalarType, to: ScalarType, count: usize) -> Words {
-        let padding = std::iter::repeat_n(Word::new(!0).truncated(from.width().min(64)), to.width() as usize);
-        let padded: Vec<Word> = words.iter().copied().chain(padding).collect();
-        let mut out = Words::from_elem(Word::ZERO, count * to.words());
-        regroup(&padded, from, &mut out, to);
+    fn regrouped(words: &Packed, from: ScalarType, to: ScalarType, count: usize) -> Packed {
+        let ([from_bits, to_bits], padding) =
+            ([from, to].map(|it| it.width() as usize), Word::new(!0).truncated(from.width().min(64)));
+        // Each part starts where a scalar of both types does.
+        let unit = from_bits.div_ceil(to_bits) * to.words();
+        let Ok(out) = Packed::build::<Infallible>(count * to.words(), unit, |start, out| {
+            let source = |word: usize| (word / to.words() * to_bits).div_ceil(from_bits) * from.words();
+            let padded = |at| if at < words.len() { words.get(at) } else { padding };
+            regroup(&(source(start)..source(start + out.len())).map(padded).collect::<Vec<_>>(), from, out, to);
+            Ok(())
+        });
         out
     }
 
     /// The carrier of a mapped datum. What the map skips is undefined.
     fn scattered(&self, datum: &Datum) -> Datum {
         let (shape, size) = (self.carrier.fixed_shape().unwrap_or_default(), self.carrier.element.words);
-        let mut words = Words::from_elem(Word::UNDEFINED, shape.iter().product::<usize>() * size);
-        for (&position, element) in self.positions.iter().zip(datum.words.chunks(size)) {
-            words[position * size..][..size].copy_from_slice(element);
+        let mut words = Packed::filled(Word::UNDEFINED, shape.iter().product::<usize>() * size);
+        for (&position, start) in self.positions.iter().zip((0..datum.words.len()).step_by(size)) {
+            words.copy(position * size, &datum.words, start..start + size);
         }
         Datum::new(shape, words)
     }
@@ -172,9 +179,11 @@ impl Encoding {
         let words = match self.kind {
             Kind::Widened => carried.words.iter().map(|word| word.truncated(self.own.width())).collect(),
             Kind::Mapped => {
-                let elements: Vec<_> = carried.words.chunks(self.carrier.element.words).collect();
-                let gathered = self.positions.iter().map(|&at| elements.get(at).copied()).collect::<Option<Vec<_>>>();
-                gathered.ok_or_else(|| Fault::unsupported("a buffer that is too short for its layout"))?.concat().into()
+                let size = self.carrier.element.words;
+                if self.positions.iter().any(|&at| (at + 1) * size > carried.words.len()) {
+                    return Err(Fault::unsupported("a buffer that is too short for its layout"));
+                }
+                self.positions.iter().flat_map(|&at| carried.words.part(at * size..(at + 1) * size)).collect()
             }
             Kind::Registers => Encoding::regrouped(&carried.words, self.theirs, self.own, 4 * scalars),
             Kind::Halves => Encoding::regrouped(&carried.words, self.theirs, self.own, scalars / 2),

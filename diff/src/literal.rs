@@ -1,6 +1,6 @@
 //! Arguments and results as MLIR literals, so that a witness can be typed back in.
 
-use referee_interp::{Layout, Memory, ScalarType, Value, Word, constant_words};
+use referee_interp::{Layout, Memory, Packed, ScalarType, Value, constant_words};
 use referee_ir::{AttributeKind, Elements, FunctionType, MemRefType, Module, StridedLayout, Type, TypeKind};
 
 use crate::bridge::Bridge;
@@ -107,10 +107,10 @@ impl Port {
             .ok_or("it has too many elements")?;
         let words = Layout::of(&number, 1)
             .and_then(|number| constant_words(&Module::default(), attribute, &Layout::array(number, count)?));
-        let mut datum =
-            Datum::new(shape.iter().map(|&size| size as usize).collect(), words.map_err(|fault| fault.to_string())?);
         let widths = self.scalars.iter().flat_map(|scalar| scalar.word_widths()).cycle();
-        datum.words.iter_mut().zip(widths).for_each(|(word, width): (&mut Word, _)| *word = word.truncated(width));
+        let words = words.map_err(|fault| fault.to_string())?.into_iter().zip(widths);
+        let words: Packed = words.map(|(word, width)| word.truncated(width)).collect();
+        let mut datum = Datum::new(shape.iter().map(|&size| size as usize).collect(), words);
         datum.placement =
             match ty.as_memref().filter(|memref| memref.layout.is_some()).and_then(MemRefType::strided_layout) {
                 Some(given) => Some(Box::new(Placement {
@@ -271,7 +271,7 @@ mod tests {
             parsed.words.iter().map(|word| f32::from_bits(word.bits as u32)).collect::<Vec<_>>(),
             [1.0, -2.5, 1000.0, f32::INFINITY]
         );
-        assert_eq!(port("i8").parse("-1 : i8").unwrap().words[0], Word::new(255));
+        assert_eq!(port("i8").parse("-1 : i8").unwrap().words.get(0), referee_interp::Word::new(255));
         assert_eq!(port("memref<3xi8>").parse("7").unwrap().words.len(), 3);
         assert_eq!(port("i8").parse("256"), Err("this integer does not fit i8".into()));
         assert_eq!(port("memref<3xi8>").parse("[1, 2]"), Err("it has the shape [2]".into()));

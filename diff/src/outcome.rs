@@ -95,17 +95,12 @@ impl Observation {
 }
 
 impl Outcome {
-    fn words(&self) -> impl Iterator<Item = &referee_interp::Word> {
-        self.state
-            .iter()
-            .chain(&self.events)
-            .flat_map(|it| &it.values)
-            .filter_map(Seen::datum)
-            .flat_map(|datum| &datum.words)
+    pub fn data(&self) -> impl Iterator<Item = &Datum> {
+        self.state.iter().chain(&self.events).flat_map(|it| &it.values).filter_map(Seen::datum)
     }
 
     pub fn is_fully_defined(&self) -> bool {
-        self.words().all(|word| word.is_defined())
+        self.data().all(|datum| datum.words.is_defined())
     }
 
     /// Whether it has outputs and none holds any defined bit, so that any target would refine it.
@@ -114,7 +109,7 @@ impl Outcome {
         let is_open = |seen: &Seen| match seen {
             Seen::Value(port, datum) => {
                 let is_unknown = |(scalar, start): (referee_interp::ScalarType, usize)| {
-                    datum.words[start].unknown.count_ones() >= scalar.width().min(64)
+                    datum.words.get(start).unknown.count_ones() >= scalar.width().min(64)
                 };
                 port.scalars_in(datum.words.len()).all(is_unknown)
             }

@@ -1,6 +1,6 @@
 //! Values in the terms of the original signature, whatever a later stage passes them as.
 
-use referee_interp::{Fault, Indices, Layout, Result, ScalarType, Shape, View, Words};
+use referee_interp::{Fault, Indices, Layout, Packed, Result, ScalarType, Shape, View, Words};
 use referee_ir::{Dimension, FunctionType, StridedLayout, Type};
 
 /// The most words that one input or output may have.
@@ -34,16 +34,16 @@ pub struct Port {
 }
 
 /// The value of a [`Port`].
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Datum {
     pub shape: Shape,
     /// The words of each element, in row-major order.
-    pub words: Words,
+    pub words: Packed,
     /// Where a buffer's elements lie, unless row-major.
     pub placement: Option<Box<Placement>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Placement {
     pub offset: i64,
     pub strides: Indices,
@@ -111,14 +111,27 @@ impl Port {
     }
 
     pub(crate) fn show_element(&self, datum: &Datum, position: usize) -> String {
-        let words = &datum.words[position * self.element.words..][..self.element.words];
-        referee_interp::show_element(words, &self.element_type, &self.element)
+        referee_interp::show_element(&self.element_of(datum, position), &self.element_type, &self.element)
+    }
+
+    pub(crate) fn element_of(&self, datum: &Datum, position: usize) -> Words {
+        datum.words.slice(position * self.element.words..(position + 1) * self.element.words)
     }
 }
 
 impl Datum {
-    pub(crate) fn new(shape: Shape, words: impl Into<Words>) -> Datum {
+    pub(crate) fn new(shape: Shape, words: impl Into<Packed>) -> Datum {
         Datum { shape, words: words.into(), placement: None }
+    }
+
+    /// Stands for a buffer that is yet to be written.
+    pub(crate) fn unwritten(shape: Shape) -> Datum {
+        Datum::new(shape, Packed::default())
+    }
+
+    /// The words of the scalar that begins at word `start`.
+    pub(crate) fn scalar(&self, scalar: ScalarType, start: usize) -> Words {
+        self.words.slice(start..start + scalar.words())
     }
 
     /// A view of this shape and placement that points nowhere yet.

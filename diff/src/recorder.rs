@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use referee_interp::{
-    ExternalCall, Fault, Host, Layout, Limit, Memory, Printed, Result, ScalarType, Shape, Value, View, Word, Words,
+    ExternalCall, Fault, Host, Layout, Limit, Memory, Packed, Printed, Result, ScalarType, Shape, Value, View, Word,
 };
 use referee_ir::float::Format;
 use referee_ir::{FunctionType, Name, Operation, Type};
@@ -16,9 +16,8 @@ use crate::inputs::{opaque_datum, opaque_words};
 use crate::outcome::{Observation, Outcome, Seen, Subject};
 use crate::port::{Datum, Port, PortKind, Signature};
 
-/// The most events, and the most words in them, that one run may record.
-const MOST_EVENTS: usize = 1 << 20;
-const MOST_EVENT_WORDS: usize = 1 << 24;
+/// The events of one run get one part in so many of its memory, since a check holds those of several runs.
+const EVENT_SHARE: u64 = 4;
 
 /// The original signatures of the declared-only functions, by name.
 pub(crate) type Declarations = FxHashMap<String, FunctionType>;
@@ -45,6 +44,8 @@ pub(crate) struct Recorder {
     /// The [`Outcome::parallel_calls`] of the original; `None` while that is what runs.
     original_parallel_calls: Option<Arc<FxHashSet<(Name, u64)>>>,
     pub recorded_words: usize,
+    recorded_bytes: u64,
+    memory_limit: u64,
     seed: u64,
     outcome: Outcome,
     pub steps: Vec<crate::TracedStep>,
@@ -64,21 +65,24 @@ impl Recorder {
             original_parallel_calls: None,
             exposed: Vec::new(),
             recorded_words: 0,
+            recorded_bytes: 0,
+            memory_limit: 0,
             seed: 0,
             outcome: Outcome::default(),
             steps: Vec::new(),
         }
     }
 
-    pub fn start(&mut self, seed: u64, original: Option<&Outcome>) {
+    pub fn start(&mut self, seed: u64, original: Option<&Outcome>, memory_limit: u64) {
         self.repeats.clear();
         self.calls.clear();
         self.original_parallel_calls = original.map(|outcome| outcome.parallel_calls.clone());
         (self.seed, self.recorded_words, self.outcome) = (seed, 0, Outcome::default());
+        (self.recorded_bytes, self.memory_limit) = (0, memory_limit);
     }
 
     /// Makes these globals part of the input: other code may have left anything in them. Seed 0 keeps their initial values.
-    pub fn expose(&mut self, globals: Vec<(Arc<Port>, View)>) -> Vec<(View, Arc<Port>, Words)> {
+    pub fn expose(&mut self, globals: Vec<(Arc<Port>, View)>) -> Vec<(View, Arc<Port>, Packed)> {
         self.outcome.used_seed |= !globals.is_empty();
         self.exposed = globals;
         let mut random = fastrand::Rng::with_seed(self.seed);
@@ -94,22 +98,28 @@ impl Recorder {
     }
 
     fn record(&mut self, event: Observation) -> Result<()> {
-        self.count_words(event.values.iter().filter_map(Seen::datum).map(|datum| datum.words.len()).sum())?;
+        let sum = |measure: fn(&Packed) -> usize| {
+            event.values.iter().filter_map(Seen::datum).map(|it| measure(&it.words)).sum::<usize>()
+        };
+        let spilled = if event.values.spilled() { size_of_val(&event.values[..]) } else { 0 };
+        self.count(sum(Packed::len), size_of::<Observation>() + spilled + sum(Packed::bytes))?;
         self.outcome.events.push(event);
         Ok(())
     }
 
-    fn count_words(&mut self, words: usize) -> Result<()> {
+    fn count(&mut self, words: usize, bytes: usize) -> Result<()> {
         self.recorded_words += words;
-        if self.outcome.events.len() == MOST_EVENTS || self.recorded_words > MOST_EVENT_WORDS {
-            return Err(Limit::Memory((MOST_EVENT_WORDS * size_of::<Word>()) as u64).into());
+        // Reading a word costs time even where it takes no room.
+        self.recorded_bytes += bytes.max(words) as u64;
+        if self.recorded_bytes > self.memory_limit / EVENT_SHARE {
+            return Err(Limit::Memory(self.memory_limit).into());
         }
         Ok(())
     }
 
     /// Text is kept by the line, however it was cut into calls.
     fn record_text(&mut self, text: &[u8]) -> Result<()> {
-        self.count_words(text.len().div_ceil(size_of::<Word>() / 2))?;
+        self.count(text.len().div_ceil(size_of::<u64>()), text.len())?;
         match self.outcome.events.last_mut() {
             Some(Observation { subject: Subject::Text(line), .. }) if !line.ends_with(b"\n") => line.extend(text),
             _ => self.record(Observation { subject: Subject::Text(text.into()), values: Default::default() })?,
@@ -175,7 +185,7 @@ fn fingerprint(values: &[Seen]) -> Option<u64> {
             return Some(FxBuildHasher.hash_one((hash, &datum.shape)));
         }
         port.scalars_in(datum.words.len()).try_fold(hash, |hash, (scalar, start)| {
-            let words = &datum.words[start..][..scalar.words()];
+            let words = &datum.scalar(scalar, start)[..];
             let is_nan = matches!(scalar, ScalarType::Float(format) if format.unpack(Word::join(words)).is_nan());
             words
                 .iter()
@@ -216,7 +226,7 @@ impl Host for Recorder {
         }
         self.record(Observation::of(
             Subject::Number,
-            Seen::Value(self.number_ports[&scalar].clone(), Datum::new(Shape::new(), [word])),
+            Seen::Value(self.number_ports[&scalar].clone(), Datum::new(Shape::new(), Packed::filled(word, 1))),
         ))
     }
 
@@ -256,6 +266,8 @@ impl Host for Recorder {
         let shapes: Vec<_> = values.iter().filter_map(Seen::datum).map(|datum| datum.shape.clone()).collect();
         self.record(Observation { subject: Subject::Call(callee.name.clone()), values })?;
 
+        let tainted =
+            |words: Packed| if arguments.is_some() { words } else { Packed::filled(Word::UNDEFINED, words.len()) };
         let writes = call.attributes.is_none() && self.writes(&callee.name, memory);
         for (port, view) in ports.iter().zip(views).filter(|(port, _)| port.kind == PortKind::Buffer && writes) {
             let is_writable = |view: &View| {
@@ -263,13 +275,12 @@ impl Host for Recorder {
             };
             if let Some(view) = view.filter(is_writable) {
                 self.outcome.used_seed = true;
-                let mut words = opaque_words(&port.scalars, view.element_count() as usize, &mut random);
-                words.iter_mut().filter(|_| arguments.is_none()).for_each(|word| *word = Word::UNDEFINED);
-                view.store_all(memory, &port.element, &words)?;
+                let words = opaque_words(&port.scalars, view.element_count() as usize, &mut random);
+                view.store_tensor(memory, &port.element, &tainted(words))?;
             }
         }
-        let mut results: Vec<_> = callee.results.iter().map(|port| opaque_datum(port, &shapes, &mut random)).collect();
-        results.iter_mut().filter(|_| arguments.is_none()).for_each(|datum| datum.words.fill(Word::UNDEFINED));
+        let results = callee.results.iter().map(|port| opaque_datum(port, &shapes, &mut random));
+        let results: Vec<_> = results.map(|datum| Datum { words: tainted(datum.words), ..datum }).collect();
         self.outcome.used_seed |= !results.is_empty();
         if call.attributes.is_some() {
             self.outcome.unknown_op = Some(callee.name.clone());
@@ -294,6 +305,6 @@ impl Host for Recorder {
         });
         let mut random = fastrand::Rng::with_seed(key);
         self.outcome.used_seed = true;
-        memory.store(address, layout, &opaque_words(&layout.scalars(), 1, &mut random)).map(|()| true)
+        memory.store(address, layout, &opaque_words(&layout.scalars(), 1, &mut random).to_vec()).map(|()| true)
     }
 }

@@ -1,6 +1,6 @@
 //! Whether one outcome refines another: the target may be more defined than the source, never less.
 
-use referee_interp::{ScalarType, Word};
+use referee_interp::{ScalarType, Word, Words};
 use referee_ir::float::Format;
 
 use crate::outcome::{Observation, Outcome, Seen, Subject};
@@ -43,7 +43,7 @@ pub(crate) fn scalar_refines(scalar: ScalarType, source: &[Word], target: &[Word
 
 /// Whether `target` lies among the `allowed` floats, or no further outside than half their spread:
 /// a few runs only sample what the source allows.
-fn within_spread(format: Format, allowed: &[&[Word]], target: &[Word]) -> bool {
+fn within_spread(format: Format, allowed: &[Words], target: &[Word]) -> bool {
     let numbers = || allowed.iter().filter(|words| !is_nan(format, words)).map(|words| Word::join(words));
     let (Some(low), Some(high)) =
         (numbers().min_by_key(|&bits| format.ordinal(bits)), numbers().max_by_key(|&bits| format.ordinal(bits)))
@@ -59,7 +59,7 @@ fn within_spread(format: Format, allowed: &[&[Word]], target: &[Word]) -> bool {
 }
 
 /// Whether the `allowed` floats lie far out on both sides of zero, as around a pole, where samples bound nothing.
-fn straddles_pole(format: Format, allowed: &[&[Word]]) -> bool {
+fn straddles_pole(format: Format, allowed: &[Words]) -> bool {
     let numbers = || allowed.iter().map(|words| format.to_f64(Word::join(words)));
     numbers().any(|number| number < -POLE_DISTANCE) && numbers().any(|number| number > POLE_DISTANCE)
 }
@@ -174,20 +174,18 @@ impl Comparison<'_> {
             .filter(|it| it.words.len() == source.words.len())
             .collect();
         let settled = self.settled_by.and_then(|outcome| datum_at(outcome, path));
+        let (settled, mut allowed) = (settled.filter(|it| it.words.len() == source.words.len()), Vec::new());
         let (mut wrong, mut is_unspecified) = (Vec::new(), variants.len() < self.variants.len());
         for (scalar, start) in port.scalars_in(source.words.len()) {
-            let range = start..start + scalar.words();
-            let (expected, got) = (&source.words[range.clone()], &target.words[range.clone()]);
+            let (expected, got) = (&source.scalar(scalar, start), &target.scalar(scalar, start));
             if scalar_refines(scalar, expected, got)
-                || settled
-                    .and_then(|it| it.words.get(range.clone()))
-                    .is_some_and(|words| words.iter().all(|word| word.is_defined()))
+                || settled.is_some_and(|it| it.scalar(scalar, start).iter().all(|word| word.is_defined()))
             {
                 continue;
             }
-            let allowed: Vec<_> =
-                variants.iter().map(|variant| &variant.words[range.clone()]).chain([expected]).collect();
-            let is_open = allowed.iter().any(|allowed| *allowed != expected);
+            allowed.clear();
+            allowed.extend(variants.iter().chain([&source]).map(|datum| datum.scalar(scalar, start)));
+            let is_open = allowed.iter().any(|allowed| allowed != expected);
             match scalar {
                 _ if is_open && self.only_fixed => {}
                 _ if allowed.iter().any(|allowed| scalar_refines(scalar, allowed, got)) => {}
@@ -246,8 +244,8 @@ fn event_difference(source: &Outcome, target: &Outcome) -> Difference {
 mod tests {
     use super::*;
 
-    fn f32_words(value: f32) -> [Word; 1] {
-        [Word::new(value.to_bits().into())]
+    fn f32_words(value: f32) -> Words {
+        [Word::new(value.to_bits().into())].into()
     }
 
     #[test]
@@ -266,7 +264,7 @@ mod tests {
         let float = ScalarType::Float(Format::F32);
         assert!(scalar_refines(float, &f32_words(f32::NAN), &f32_words(-f32::NAN)));
         assert!(!scalar_refines(float, &f32_words(0.0), &f32_words(-0.0)));
-        assert!(!within_spread(Format::F32, &[&f32_words(1.0), &f32_words(1.0)], &f32_words(1f32.next_up())));
-        assert!(within_spread(Format::F32, &[&f32_words(1.0), &f32_words(2.0)], &f32_words(2.25)));
+        assert!(!within_spread(Format::F32, &[f32_words(1.0), f32_words(1.0)], &f32_words(1f32.next_up())));
+        assert!(within_spread(Format::F32, &[f32_words(1.0), f32_words(2.0)], &f32_words(2.25)));
     }
 }

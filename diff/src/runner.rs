@@ -2,7 +2,7 @@
 
 mod interface;
 
-use referee_interp::{Assumption, Cause, Fault, Limits, Machine, Program, Result, Storage, View, Word, Words};
+use referee_interp::{Assumption, Cause, Fault, Limits, Machine, Program, Result, Storage, View, Word};
 use referee_ir::{Name, SymbolId};
 
 use crate::bridge::{Bridge, GAP_BYTE, Route, contents};
@@ -100,11 +100,18 @@ impl<'p> Runner<'p> {
 
     /// `run` numbers the runs that explore latitude. Out-parameters are sized like the results of `original`.
     pub fn run(&mut self, input: &Input, original: Option<&Outcome>, limits: Limits, run: u32) -> Result<Outcome> {
+        let outcome = self.observe_run(input, original, limits, run);
+        // Every stage has a machine, and their buffers would add up.
+        self.machine.memory.release();
+        outcome
+    }
+
+    fn observe_run(&mut self, input: &Input, original: Option<&Outcome>, limits: Limits, run: u32) -> Result<Outcome> {
         let Interface { parameters, results, .. } = self.interface;
         let (machine, bridge) = (&mut self.machine, &self.bridge);
         machine.reset(limits, run);
         self.observed = 0;
-        machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed, original));
+        machine.host::<Recorder>().into_iter().for_each(|recorder| recorder.start(input.seed, original, limits.memory));
 
         let mut exposed = Vec::new();
         for (symbol, port) in self
@@ -119,13 +126,13 @@ impl<'p> Runner<'p> {
         for (view, port, words) in
             machine.host::<Recorder>().map(|recorder| recorder.expose(exposed)).unwrap_or_default()
         {
-            view.store_all(&mut machine.memory, &port.element, &words)?;
+            view.store_tensor(&mut machine.memory, &port.element, &words)?;
         }
 
         let is_out = |index: usize| bridge.routes[index] == Route::OutParameter;
         let empty_result = |index: usize| {
             let expected = original.and_then(|outcome| outcome.state[index].values[0].datum());
-            Datum::new(expected.map(|datum| datum.shape.clone()).unwrap_or_default(), Words::new())
+            Datum::unwritten(expected.map(|datum| datum.shape.clone()).unwrap_or_default())
         };
         let outs: Vec<_> = results
             .iter()

@@ -119,7 +119,7 @@ impl Grid {
         }
         let (count, show) = (before.words.len() / size, |datum, at| port.show_element(datum, at));
         let differs = |at: usize| {
-            let (expected, got) = (&before.words[at * size..][..size], &after.words[at * size..][..size]);
+            let (expected, got) = (port.element_of(before, at), port.element_of(after, at));
             let mut scalars = port.scalars_in(size).map(|(scalar, start)| (scalar, start..start + scalar.words()));
             scalars.any(|(scalar, words)| {
                 !crate::refinement::scalar_refines(scalar, &expected[words.clone()], &got[words])

@@ -1,6 +1,6 @@
 //! Makes a witness small and plain, while it still shows the same pass at fault.
 
-use referee_interp::{ScalarType, View, Word, Words, for_each_index};
+use referee_interp::{Packed, ScalarType, View, Word, Words, for_each_index};
 
 use crate::inputs::{Input, dense_placement};
 use crate::port::{Datum, Port};
@@ -55,10 +55,12 @@ fn cropped(port: &Port, datum: &Datum, from: usize, to: usize) -> Datum {
     if shape == datum.shape {
         return datum.clone();
     }
-    let (strides, mut words) = (View::row_major_strides(&datum.view().sizes), Words::new());
+    let (strides, size) = (View::row_major_strides(&datum.view().sizes), port.element.words);
+    let (mut words, mut done) = (Packed::filled(Word::ZERO, shape.iter().product::<usize>() * size), 0);
     let Ok(()) = for_each_index::<std::convert::Infallible>(&shape, |index| {
         let position: i64 = index.iter().zip(&strides).map(|(index, stride)| index * stride).sum();
-        words.extend_from_slice(&datum.words[position as usize * port.element.words..][..port.element.words]);
+        words.write(done, 1, &port.element_of(datum, position as usize));
+        done += size;
         Ok(())
     });
     Datum { shape, words, placement: datum.placement.clone() }
@@ -66,14 +68,14 @@ fn cropped(port: &Port, datum: &Datum, from: usize, to: usize) -> Datum {
 
 /// `1, 2, 3, ...` or all zeros, in the shape of `datum`.
 fn plain(port: &Port, datum: &Datum, is_counting: bool) -> Datum {
-    let mut plain = Datum { words: vec![Word::ZERO; datum.words.len()].into(), ..datum.clone() };
+    let mut plain = Datum { words: Packed::filled(Word::ZERO, datum.words.len()), ..datum.clone() };
     for (number, (scalar, start)) in (1..).zip(port.scalars_in(datum.words.len())).filter(|_| is_counting) {
+        let mut words = plain.scalar(scalar, start);
         match scalar {
-            ScalarType::Float(format) => {
-                Word::split(format.from_f64(number as f64).unwrap_or(0), &mut plain.words[start..][..scalar.words()])
-            }
-            _ => plain.words[start] = Word::new(number).truncated(scalar.width().min(64)),
+            ScalarType::Float(format) => Word::split(format.from_f64(number as f64).unwrap_or(0), &mut words),
+            _ => words[0] = Word::new(number).truncated(scalar.width().min(64)),
         }
+        plain.words.write(start, 1, &words);
     }
     plain
 }
@@ -111,11 +113,10 @@ pub(crate) fn shrink(ports: &[Port], mut best: Input, fails: &mut dyn FnMut(&Inp
             continue;
         }
         for (scalar, start) in port.scalars_in(words).filter(|_| words <= MOST_WORDS_SINGLY) {
-            let range = start..start + scalar.words();
             let mut simplify = |best: &mut Input| {
-                simpler(scalar, &best.data[index].words[range.clone()])
+                simpler(scalar, &best.data[index].scalar(scalar, start))
                     .iter()
-                    .any(|words| attempt(best, &|input| input.data[index].words[range.clone()].copy_from_slice(words)))
+                    .any(|words| attempt(best, &|input| input.data[index].words.write(start, 1, words)))
             };
             while simplify(&mut best) && !matches!(scalar, ScalarType::Float(_)) {}
         }

@@ -20,7 +20,7 @@ fn show_value(value: &Value, ty: &Type, vscale: usize) -> Option<String> {
     let port = Port::new(ty, vscale).ok()?;
     match value {
         Value::Tensor(tensor) => Some(port.show(
-            &Datum { shape: tensor.shape.clone(), words: tensor.words.to_vec().into(), placement: None },
+            &Datum { shape: tensor.shape.clone(), words: tensor.words.clone(), placement: None },
             MOST_ELEMENTS_SHOWN,
         )),
         Value::Words(words) if ty.as_memref().is_some() => View::from_words(words).ok().map(|view| {

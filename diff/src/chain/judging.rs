@@ -151,7 +151,7 @@ impl Chain<'_> {
         let overflows = |(port, datum): (&crate::Port, &crate::Datum)| {
             let is_long = |word: Word| word.signed(width) != word.signed(64);
             port.scalars_in(datum.words.len())
-                .any(|(scalar, start)| scalar == ScalarType::Index && is_long(datum.words[start]))
+                .any(|(scalar, start)| scalar == ScalarType::Index && is_long(datum.words.get(start)))
         };
         if self.interface.signature.parameters.iter().zip(&case.input.data).any(overflows) {
             return true;

@@ -89,7 +89,7 @@ impl Geometry {
                 shape[axis] /= 2;
             }
             let words: Words = indices.by_ref().take(is_index(port).into()).map(|&index| Word::index(index)).collect();
-            Datum { placement: placement(port, &shape, random.u32(..4) > 0, random), shape, words }
+            Datum { placement: placement(port, &shape, random.u32(..4) > 0, random), shape, words: words[..].into() }
         };
         ports.iter().map(datum).collect()
     }

@@ -6,7 +6,7 @@ mod numbers;
 mod repair;
 
 use fastrand::Rng;
-use referee_interp::{Fault, ScalarType, Word, Words};
+use referee_interp::{Fault, Packed, ScalarType, Word, Words};
 use referee_ir::{Module, Operation};
 
 use crate::port::{Datum, Port, PortKind};
@@ -31,7 +31,7 @@ impl Input {
     pub fn has_large_number(&self, ports: &[Port]) -> bool {
         ports.iter().zip(&self.data).any(|(port, datum)| {
             port.scalars_in(datum.words.len())
-                .any(|(scalar, start)| datum.words[start].signed(scalar.width().min(64)).unsigned_abs() > 1 << 20)
+                .any(|(scalar, start)| datum.words.get(start).signed(scalar.width().min(64)).unsigned_abs() > 1 << 20)
         })
     }
 }
@@ -111,7 +111,7 @@ impl<'a> Inputs<'a> {
                 words.push(Word::new(number).truncated(scalar.width()));
                 number >>= scalar.width();
             }
-            Datum::new(shape, words)
+            Datum::new(shape, &words[..])
         };
         Input { data: self.ports.iter().map(&mut datum).collect(), seed: 0 }
     }
@@ -163,7 +163,7 @@ impl<'a> Inputs<'a> {
     fn combine(&mut self, data: &mut [Datum], mut number: u64) {
         for (port, datum) in self.ports.iter().zip(data).filter(|(port, _)| is_combined(port, self.ports)) {
             let choices = self.numbers.boundaries(port.scalars[0]);
-            datum.words = choices[number as usize % choices.len()].clone();
+            datum.words = choices[number as usize % choices.len()][..].into();
             number /= choices.len() as u64;
         }
     }
@@ -177,7 +177,7 @@ impl<'a> Inputs<'a> {
             indices().flat_map(|one| indices().filter(move |&other| other != one).map(move |other| [one, other]));
         let Some(places) = places.nth(turn / PAIRS.len()) else { return false };
         for (at, value) in places.into_iter().zip(PAIRS[turn % PAIRS.len()]) {
-            data[at].words = [Word::index(value)].into();
+            data[at].words = Packed::filled(Word::index(value), 1);
         }
         true
     }
@@ -192,7 +192,7 @@ impl<'a> Inputs<'a> {
             Some(further) => self.numbers.boundaries(scalar).get(further),
             None => self.numbers.mentioned(scalar).get(position),
         };
-        value.map(|value| datum.words = value.clone()).is_some()
+        value.map(|value| datum.words = value[..].into()).is_some()
     }
 
     /// Says how the source took the last input, so that sizes and indices can be fitted to what it needs.
@@ -205,7 +205,7 @@ impl<'a> Inputs<'a> {
 }
 
 /// `count` elements for opaque code to return: small, so that they are of use as indices and conditions.
-pub(crate) fn opaque_words(scalars: &[ScalarType], count: usize, random: &mut Rng) -> Words {
+pub(crate) fn opaque_words(scalars: &[ScalarType], count: usize, random: &mut Rng) -> Packed {
     let style = [Style::Tiny, Style::Tiny, Style::Small, Style::Moderate][random.usize(..4)];
     Numbers::default().fill(scalars, count, style, random)
 }
@@ -223,9 +223,8 @@ pub(crate) fn opaque_datum(port: &Port, arguments: &[referee_interp::Shape], ran
         port.shape.as_ref().is_some_and(|sizes| sizes.len() == given.len() && sizes.iter().zip(*given).all(agrees))
     };
     let shape = arguments.iter().find(fits).filter(|_| random.u32(..4) > 0).cloned().unwrap_or(shape);
-    let mut datum = Datum { placement: dense_placement(port, &shape), shape, words: Words::new() };
-    datum.words = opaque_words(&port.scalars, datum.shape.iter().product(), random);
-    datum
+    let words = opaque_words(&port.scalars, shape.iter().product(), random);
+    Datum { placement: dense_placement(port, &shape), shape, words }
 }
 
 /// Why no input can be made for `port`, if none can.

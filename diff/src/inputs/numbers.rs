@@ -4,7 +4,7 @@ use fastrand::Rng;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use referee_interp::scalar::{Lane, Number};
-use referee_interp::{ScalarType, Word, Words};
+use referee_interp::{Packed, ScalarType, Word, Words};
 use referee_ir::float::{Format, Real, Rounding};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -71,7 +71,7 @@ pub(super) struct Numbers {
     /// The last number of each value of this input.
     earlier: Vec<(ScalarType, Words)>,
     /// The last array of this input that was [`Style::Flawed`], before its flaw.
-    pattern: (Vec<ScalarType>, Words),
+    pattern: (Vec<ScalarType>, Packed),
 }
 
 fn integer(value: BigInt, scalar: ScalarType) -> Words {
@@ -290,35 +290,35 @@ impl Numbers {
         }
     }
 
-    fn indices(&self, scalar: ScalarType, count: usize, random: &mut Rng) -> Words {
+    fn indices(&self, scalar: ScalarType, count: usize, random: &mut Rng) -> Packed {
         let bound = random.choice(self.small_constants()).filter(|_| random.bool()).unwrap_or(count as i64);
         let mut all: Vec<_> = (0..bound).cycle().take(count.max(bound as usize)).collect();
         random.shuffle(&mut all);
         all[..count].iter().flat_map(|&index| whole(index, scalar)).collect()
     }
 
-    fn flawed(&mut self, scalars: &[ScalarType], count: usize, random: &mut Rng) -> Words {
+    fn flawed(&mut self, scalars: &[ScalarType], count: usize, random: &mut Rng) -> Packed {
         let size: usize = scalars.iter().map(|scalar| scalar.words()).sum();
         if self.pattern.0 != scalars || self.pattern.1.len() != count * size {
             let words = match random.choice([None, Some(Style::Uniform), Some(Style::Counting)]).flatten() {
                 Some(style) => self.fill(scalars, count, style, random),
-                None => smallvec![Word::ZERO; count * size],
+                None => Packed::filled(Word::ZERO, count * size),
             };
             self.pattern = (scalars.into(), words);
         }
         let mut words = self.pattern.1.clone();
         let flaw = match scalars {
-            &[ScalarType::Float(format)] if random.u32(..4) == 0 => float(format.nan().unwrap_or(0), format),
+            &[ScalarType::Float(format)] if random.u32(..4) == 0 => float(format.nan().unwrap_or(0), format)[..].into(),
             _ => self.fill(scalars, 1, if random.bool() { Style::Small } else { Style::Boundary }, random),
         };
         if let Some(at) = [Some(0), Some(count - 1), Some(random.usize(..count)), None][random.usize(..4)] {
-            words[at * size..][..size].copy_from_slice(&flaw);
+            words.copy(at * size, &flaw, 0..size);
         }
         words
     }
 
     /// The words of `count` elements that are each made of `scalars`.
-    pub fn fill(&mut self, scalars: &[ScalarType], count: usize, style: Style, random: &mut Rng) -> Words {
+    pub fn fill(&mut self, scalars: &[ScalarType], count: usize, style: Style, random: &mut Rng) -> Packed {
         match (style, scalars) {
             (Style::Flawed, _) if count > 1 => return self.flawed(scalars, count, random),
             (Style::Indices, &[scalar]) => return self.indices(scalar, count, random),
@@ -330,11 +330,16 @@ impl Numbers {
             return (0..count).map(|lane| Word::new((lane < set).into())).collect();
         }
         if count > DISTINCT_ELEMENTS {
-            let pool = self.fill(scalars, DISTINCT_ELEMENTS, style, random);
-            let (length, mut words) = (pool.len() / DISTINCT_ELEMENTS, Vec::new());
-            (0..count)
-                .for_each(|_| words.extend_from_slice(&pool[random.usize(..DISTINCT_ELEMENTS) * length..][..length]));
-            return words.into();
+            let pool = self.fill(scalars, DISTINCT_ELEMENTS, style, random).to_vec();
+            let size = pool.len() / DISTINCT_ELEMENTS;
+            let Ok(words) = Packed::build::<std::convert::Infallible>(count * size, size, |_, out| {
+                for element in out.chunks_mut(size) {
+                    let drawn = &pool[random.usize(..DISTINCT_ELEMENTS) * size..];
+                    element.iter_mut().zip(drawn).for_each(|(word, drawn)| *word = *drawn);
+                }
+                Ok(())
+            });
+            return words;
         }
         let (mut words, mut last) = (Words::new(), None);
         for &scalar in
@@ -345,6 +350,6 @@ impl Numbers {
             last = Some((scalar, number));
         }
         self.earlier.extend(last);
-        if style == Style::Uniform { words.repeat(count).into() } else { words }
+        Packed::from(&words[..]).repeat(if style == Style::Uniform { count } else { 1 })
     }
 }

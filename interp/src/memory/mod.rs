@@ -99,12 +99,18 @@ pub(crate) fn require_address_space(bytes: u64) -> Result<()> {
 
 impl Memory {
     pub(crate) fn reset(&mut self, limit: u64) {
+        self.release();
+        self.races.has_forked = false;
+        (self.tensor_bytes, self.limit, self.at, self.displacement) = (0, limit, None, 0);
+    }
+
+    /// Gives up every allocation. The machine must be reset before it runs again.
+    pub fn release(&mut self) {
         self.allocations.clear();
         self.freed.clear();
         self.descriptors.clear();
         self.races.reset();
-        self.races.has_forked = false;
-        (self.used, self.tensor_bytes, self.limit, self.at, self.displacement) = (0, 0, limit, None, 0);
+        self.used = 0;
     }
 
     /// Whether any part of the run so far had no fixed order.

@@ -2,11 +2,12 @@
 
 mod numbers;
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 pub(crate) use numbers::{Narrow, Numbers};
 
-use crate::Word;
+use crate::{Word, Words};
 
 /// How many words are unpacked at a time: few enough to stay in the cache.
 pub(crate) const CHUNK: usize = 512;
@@ -36,7 +37,7 @@ impl Packed {
     }
 
     /// From a function that is given a position and fills the words from there on, a multiple of `unit` at a time.
-    pub(crate) fn build<E>(
+    pub fn build<E>(
         len: usize,
         unit: usize,
         mut fill: impl FnMut(usize, &mut [Word]) -> Result<(), E>,
@@ -78,6 +79,15 @@ impl Packed {
 
     pub fn part(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Word> + ExactSizeIterator + Clone {
         range.map(|at| self.get(at))
+    }
+
+    /// A copy of a few words, such as those of one element.
+    #[inline]
+    pub fn slice(&self, range: Range<usize>) -> Words {
+        match range.len() {
+            1 => [self.get(range.start)].into(),
+            _ => self.part(range).collect(),
+        }
     }
 
     pub fn to_vec(&self) -> Vec<Word> {
@@ -136,7 +146,8 @@ impl Packed {
         self.bits = change(std::mem::take(&mut self.bits));
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    /// The room that it takes beside itself.
+    pub fn bytes(&self) -> usize {
         self.bits.bytes() + self.unknown.bytes()
     }
 }
@@ -144,7 +155,9 @@ impl Packed {
 impl From<&[Word]> for Packed {
     fn from(words: &[Word]) -> Packed {
         let mut packed = Packed::filled(words.first().copied().unwrap_or_default(), words.len());
-        packed.write(0, 1, words);
+        if words.len() > 1 {
+            packed.write(0, 1, words);
+        }
         packed
     }
 }
@@ -167,11 +180,25 @@ impl FromIterator<Word> for Packed {
 
 impl PartialEq for Packed {
     fn eq(&self, other: &Packed) -> bool {
-        self.iter().eq(other.iter())
+        self.len == other.len
+            && self.bits.equals(&other.bits, self.len)
+            && self.unknown.equals(&other.unknown, self.len)
     }
 }
 
 impl Eq for Packed {}
+
+impl Ord for Packed {
+    fn cmp(&self, other: &Packed) -> Ordering {
+        self.iter().cmp(other.iter())
+    }
+}
+
+impl PartialOrd for Packed {
+    fn partial_cmp(&self, other: &Packed) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -205,6 +232,10 @@ mod tests {
                 assert!(positions.map(|at| plain[at]).eq(read), "seed {seed}");
             }
             assert_eq!(packed.to_vec(), plain, "seed {seed}");
+            assert_eq!(packed, plain[..].into(), "seed {seed}");
+            let (mut other, at) = (packed.clone(), random.usize(..len));
+            other.set(at, Word { bits: plain[at].bits ^ 1 << random.u32(..64), ..plain[at] });
+            assert_ne!(packed, other, "seed {seed}");
             assert_eq!(packed.is_defined(), plain.iter().all(|word| word.is_defined()));
         }
     }

@@ -156,6 +156,18 @@ impl Numbers {
         either!(self, _ => {}, list => list.resize(len, 0))
     }
 
+    /// Whether two lists of `len` numbers hold the same, at whatever widths.
+    pub fn equals(&self, other: &Numbers, len: usize) -> bool {
+        match (self, other) {
+            (Numbers::Same(a), Numbers::Same(b)) => a == b || len == 0,
+            (Numbers::U8(a), Numbers::U8(b)) => a == b,
+            (Numbers::U16(a), Numbers::U16(b)) => a == b,
+            (Numbers::U32(a), Numbers::U32(b)) => a == b,
+            (Numbers::U64(a), Numbers::U64(b)) => a == b,
+            _ => (0..len).all(|at| self.get(at) == other.get(at)),
+        }
+    }
+
     pub fn is_zero(&self) -> bool {
         either!(self, number => *number == 0, list => list.iter().fold(0, |ones, number| ones | number) == 0)
     }
