@@ -23,7 +23,13 @@ pub struct Chunk {
 
 impl Source {
     pub fn new(name: &str, bytes: &[u8]) -> Source {
-        Source { name: name.into(), bytes: bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).to_vec() }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        // MLIR takes lines that end in CR alone, so markers and RUN lines must be found among them too.
+        let unbroken = (!bytes.contains(&b'\n')).then(|| str::from_utf8(bytes).ok()).flatten();
+        Source {
+            name: name.into(),
+            bytes: unbroken.map_or_else(|| bytes.into(), |text| text.replace('\r', "\n").into()),
+        }
     }
 
     /// The parts between `// -----` lines if `split`, else the whole.

@@ -16,6 +16,16 @@ fn saved_on_windows() -> Result<(), Failed> {
     Ran::of(binary().args(["run", "-", "--arg", "[[1, 2]]"]), text.as_bytes())?.expect(0, &["[[1.0, 2.0]]"])
 }
 
+fn a_carriage_return_ends_a_comment() -> Result<(), Failed> {
+    let commented = format!("// first\r{FIRST}");
+    for text in [commented.replace('\n', "\r"), commented] {
+        Ran::of(binary().args(["run", "-", "--arg", "[[1, 2]]"]), text.as_bytes())?.expect(0, &["[[1.0, 2.0]]"])?;
+    }
+    let test = "// RUN: mlir-opt %s --lower-affine\rfunc.func @f(%i: index) -> index {\r\
+        %j = affine.apply affine_map<(d0) -> (d0 + 1)>(%i)\rreturn %j : index\r}";
+    Ran::of(binary().args(["check", "-", "--opt", "builtin"]), test.as_bytes())?.expect(0, &["verdict: agree"])
+}
+
 fn every_truncation_is_refused() -> Result<(), Failed> {
     for end in 1..FIRST.trim_end().len() {
         let error =
@@ -103,6 +113,7 @@ fn bytecode_under_an_odd_path() -> Result<(), Failed> {
 pub fn trials() -> Vec<Trial> {
     vec![
         trial("inputs::saved_on_windows", &[], saved_on_windows),
+        trial("inputs::a_carriage_return_ends_a_comment", &[], a_carriage_return_ends_a_comment),
         trial("inputs::every_truncation_is_refused", &[], every_truncation_is_refused),
         trial("inputs::npy_in_either_order", &[], npy_in_either_order),
         trial("inputs::bytecode_under_an_odd_path", &["mlir-opt-22"], bytecode_under_an_odd_path),

@@ -27,7 +27,7 @@ impl<'t> Parser<'t> {
         loop {
             match self.rest() {
                 [b' ' | b'\t' | b'\n' | b'\r', ..] => self.at += 1,
-                [b'/', b'/', ..] => self.at += self.text[self.at..].find('\n').unwrap_or(self.rest().len()),
+                [b'/', b'/', ..] => self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len()),
                 _ => return,
             }
         }
