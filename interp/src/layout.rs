@@ -112,6 +112,9 @@ impl Layout {
                     .or_else(|| referee_ir::dialects::gpu::held_as(ty).map(|held| Layout::of(&held, vscale)))
                     .unwrap_or(Ok(Layout::scalar(ScalarType::Opaque))),
             },
+            TypeKind::Integer { width, .. } if *width > WIDEST_INTEGER => Err(Fault::unsupported(format_args!(
+                "the type {ty}, which is wider than the limit of {WIDEST_INTEGER} bits"
+            ))),
             TypeKind::Integer { .. } | TypeKind::Tensor(_) => {
                 Err(Fault::unsupported(format_args!("the type {ty} in this place")))
             }

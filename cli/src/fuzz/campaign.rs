@@ -129,7 +129,12 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|path| writeln!(f, "{}", path.display()))?;
-        write!(f, "{} findings in {} programs", self.findings.len(), self.tally.programs())?;
+        write!(
+            f,
+            "{} in {}",
+            crate::report::counted(self.findings.len(), "finding"),
+            crate::report::counted(self.tally.programs(), "program")
+        )?;
         self.tally.verdicts.iter().try_for_each(|(verdict, count)| write!(f, ", {count} {verdict}"))?;
         match self.tally.refused_pipelines {
             0 => writeln!(f),

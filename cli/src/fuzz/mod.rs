@@ -25,6 +25,7 @@ const ROUNDS_PER_THREAD: usize = 2;
 
 #[derive(Args)]
 #[command(mut_arg("inputs", |it| it.default_value("100")), mut_arg("mutate", |it| it.hide(true)))]
+#[command(mut_arg("max_steps", |it| it.default_value("10000000")))]
 #[command(mut_arg("seed", |it| it.help("Chooses the programs, the pipelines and the inputs")))]
 pub struct FuzzArguments {
     /// Programs to mutate, or folders of them [default: generate programs]

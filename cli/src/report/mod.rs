@@ -37,6 +37,11 @@ pub fn inert(text: &str) -> String {
         .collect()
 }
 
+/// As in "1 file" and "2 files".
+pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1.into() { "" } else { "s" })
+}
+
 /// What a report is about.
 pub struct Context<'a> {
     /// The subcommand, its files, and the options that change what is checked.

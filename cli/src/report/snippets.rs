@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use referee_diff::{Datum, Port};
-use referee_interp::{Fault, Program, Value, View};
+use referee_interp::{Cause, Fault, Limit, Program, Value, View};
 use referee_ir::{OpId, Position, Type};
 use referee_passes::Source;
 
@@ -107,6 +107,12 @@ impl<'a> Snippets<'a> {
         if let Some(more @ 1..) = fault.callers.len().checked_sub(MOST_CALLERS_SHOWN) {
             text += &self.render(Level::NOTE, &format!("and from {more} more calls"), None, "");
         }
-        text
+        let flag = match fault.cause {
+            Cause::Limit(Limit::Steps(_)) => "--max-steps",
+            Cause::Limit(Limit::Memory(_)) => "--max-memory",
+            Cause::Limit(Limit::CallDepth(_)) => "--max-call-depth",
+            _ => return text,
+        };
+        text + &self.render(Level::HELP, &format!("see `{flag}`"), None, "")
     }
 }

@@ -38,15 +38,12 @@ pub fn coverage(coverage: &Coverage) -> String {
     } else {
         format!(" ({})", reasons.collect::<Vec<_>>().join(", "))
     };
-    let (inputs, all) = (
-        if coverage.compared == 1 { "input" } else { "inputs" },
-        if coverage.exhaustive { "; that is every input" } else { "" },
-    );
+    let all = if coverage.exhaustive { "; that is every input" } else { "" };
     let vscales: Vec<_> = coverage.vscales.iter().map(usize::to_string).collect();
     let vscales = if vscales.is_empty() { String::new() } else { format!(" at vscale {}", vscales.join(", ")) };
     format!(
-        "{} {inputs} compared{vscales}, {} set aside{reasons}{all}",
-        coverage.compared,
+        "{} compared{vscales}, {} set aside{reasons}{all}",
+        super::counted(coverage.compared, "input"),
         coverage.set_aside.values().sum::<u64>()
     )
 }

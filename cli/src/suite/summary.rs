@@ -7,6 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use referee_diff::Verdict;
 
 use super::record::Record;
+use crate::report::counted;
 
 const REASONS_SHOWN: usize = 15;
 
@@ -65,9 +66,9 @@ impl Results {
         out.extend(ranked.iter().take(REASONS_SHOWN).map(|(reason, count)| format!("{count:>7}  {reason}\n")));
         let files: HashSet<_> = self.records.iter().map(|record| &record.file).collect();
         let counts: Vec<_> = counts.iter().rev().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-        let _ = writeln!(out, "{} files: {}", files.len(), counts.join(", "));
+        let _ = writeln!(out, "{}: {}", counted(files.len(), "file"), counts.join(", "));
         let known = self.records.iter().filter(|record| record.is_finding()).count() - self.new_findings();
-        let _ = writeln!(out, "{} new findings, {known} in the baseline", self.new_findings());
+        let _ = writeln!(out, "{}, {known} in the baseline", counted(self.new_findings(), "new finding"));
         crate::report::inert(&out)
     }
 

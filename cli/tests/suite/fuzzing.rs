@@ -26,7 +26,7 @@ fn resumed_and_sharded_campaigns_equal_a_whole_one() -> Result<(), Failed> {
         fuzz(folder.path(), out, &["--grammar", "casts.txt", "--rounds", rounds, "--shard", shard])
     };
     let whole = run("whole", "2", "1/1")?;
-    whole.expect(1, &["whole/miscompile-canonicalize-", "1 findings in 200 programs"])?;
+    whole.expect(1, &["whole/miscompile-canonicalize-", "1 finding in 200 programs"])?;
     for (out, steps) in [("resumed", [("1", "1/1"), ("2", "1/1")]), ("sharded", [("2", "2/2"), ("2", "1/2")])] {
         let [first, second] = steps.map(|(rounds, shard)| run(out, rounds, shard));
         first?.expect(1, &["in 100 programs"])?;
@@ -60,7 +60,7 @@ fn a_killed_campaign_loses_nothing() -> Result<(), Failed> {
     };
     assert_eq!([run("killed")?.exit, run("killed")?.exit], [None, None]);
     let (resumed, whole) = (run("killed")?, run("whole")?);
-    whole.expect(1, &["1 findings in 300 programs"])?;
+    whole.expect(1, &["1 finding in 300 programs"])?;
     assert_eq!(resumed.stdout.replace("killed", "whole"), whole.stdout);
     Ok(())
 }

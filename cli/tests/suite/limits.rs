@@ -38,7 +38,7 @@ fn huge_values() -> Result<(), Failed> {
     run(&alloc("memref<1000000x1000000xf64>"))?.expect(3, &["more than the limit of"])?;
     run(&alloc("memref<1500000000xi8>"))?.expect(3, &["more than the limit of"])?;
     run("%0 = \"arith.constant\"() <{value = -1 : i16777215}> : () -> i16777215")?
-        .expect(3, &["unsupported", "i16777215"])?;
+        .expect(3, &["i16777215", "limit of 65536 bits"])?;
     run("%0 = \"ub.poison\"() : () -> vector<1000000x1000000xf32>")?.expect(3, &["more than the limit of"])
 }
 
@@ -56,7 +56,7 @@ fn costly_operations_count_for_more_steps() -> Result<(), Failed> {
     for body in bodies {
         let program = endless(&format!("{body}\nvector.print str \"y\""));
         let ran = confined("run - --max-steps 100000", program.as_bytes())?;
-        ran.expect(3, &["more than the limit of 100000 steps"])?;
+        ran.expect(3, &["more than the limit of 100000 steps", "--max-steps"])?;
         assert!(ran.stdout.len() < 1500, "{} rounds of {body}", ran.stdout.len());
     }
     Ok(())
