@@ -135,6 +135,9 @@ pub struct SearchArguments {
     /// A file of functions that define operations of your own dialects
     #[arg(long, value_name = "FILE")]
     pub define: Option<PathBuf>,
+    /// Also try inputs in which two parameters of one type are the same buffer
+    #[arg(long)]
+    pub alias: bool,
     /// Chooses the inputs, and what declared-only functions return
     #[arg(long, default_value_t = Settings::default().seed)]
     pub seed: u64,
@@ -231,6 +234,7 @@ impl SearchArguments {
             seed: self.seed,
             inputs: self.inputs,
             vscale: self.vscale,
+            aliases: self.alias,
             limits: self.limits.over(Settings::default().limits),
             definitions: self.define.as_deref().map(definitions).transpose()?,
             ..Settings::default()

@@ -12,6 +12,7 @@ use referee_interp::{Fault, Layout, Memory, Result, ScalarType, Shape, Storage, 
 use referee_ir::dialects::gpu::passed_signature;
 use referee_ir::{FunctionType, Module, Operation, Type};
 
+use crate::inputs::Alias;
 use crate::port::{Datum, LARGEST_DATUM, POINTEE_BYTES, Port, PortKind, Signature};
 use carrier::{Atom, Carrier, Form};
 
@@ -119,6 +120,7 @@ impl Crossing {
     pub fn lower<'a>(
         &self,
         data: impl Iterator<Item = (&'a Port, &'a Datum)>,
+        aliases: &[Alias],
         memory: &mut Memory,
         views: &mut Vec<Option<View>>,
     ) -> Result<Vec<Value>> {
@@ -127,14 +129,24 @@ impl Crossing {
             let (start, mut view) = (words.len(), None);
             let encoded = carrier.encoding.as_ref().map(|encoding| encoding.encode(datum));
             let (port, datum) = (carrier.port(port), encoded.as_ref().unwrap_or(datum));
+            let mut place = |memory: &mut Memory| {
+                let first = Alias::target(aliases, views.len());
+                let is_alike = |&first: &usize| self.carriers[first].encoding.is_some() == encoded.is_some();
+                let shared = first.map(|first| Some(first).filter(is_alike).and_then(|first| views[first].clone()));
+                let placed = match shared {
+                    Some(view) => view.ok_or_else(|| Fault::unsupported("one buffer that is passed in two forms"))?,
+                    None => place(port, datum, memory)?,
+                };
+                Result::Ok(view.insert(placed).clone())
+            };
             match carrier.form {
                 Form::Plain => words.extend(datum.words.iter()),
                 Form::Tensor => {
                     tensors.push(Arc::new(Tensor { shape: datum.shape.clone(), words: datum.words.clone() }))
                 }
-                Form::Descriptor => words.extend(view.insert(place(port, datum, memory)?).words()),
-                Form::Unranked => words.extend(view.insert(place(port, datum, memory)?).unranked_words(memory)?),
-                Form::BarePointer => words.push(Word::new(view.insert(place(port, datum, memory)?).aligned)),
+                Form::Descriptor => words.extend(place(memory)?.words()),
+                Form::Unranked => words.extend(place(memory)?.unranked_words(memory)?),
+                Form::BarePointer => words.push(Word::new(place(memory)?.aligned)),
             }
             resize(&mut words[start..], carrier.resized.iter().copied());
             views.push(view);

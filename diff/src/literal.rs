@@ -4,7 +4,11 @@ use referee_interp::{Layout, Memory, Packed, ScalarType, Value, constant_words};
 use referee_ir::{AttributeKind, Elements, FunctionType, MemRefType, Module, StridedLayout, Type, TypeKind};
 
 use crate::bridge::Bridge;
+use crate::inputs::{Alias, Input};
 use crate::port::{Datum, LARGEST_DATUM, Placement, Port, PortKind, Signature};
+
+/// With a number after it, stands for the buffer of that earlier argument.
+pub(crate) const ALIAS_PREFIX: &str = "%arg";
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -173,7 +177,7 @@ pub enum Argument {
     Array(referee_ir::Attribute),
 }
 
-pub(crate) fn parse_data(ports: &[Port], arguments: &[Argument]) -> Result<Vec<Datum>, BadArgument> {
+pub(crate) fn parse_input(ports: &[Port], arguments: &[Argument]) -> Result<Input, BadArgument> {
     if ports.len() != arguments.len() {
         let types: Vec<_> = ports.iter().map(|port| port.ty.to_string()).collect();
         return Err(BadArgument(format!(
@@ -183,14 +187,20 @@ pub(crate) fn parse_data(ports: &[Port], arguments: &[Argument]) -> Result<Vec<D
             arguments.len()
         )));
     }
-    let parse = |(index, (port, argument)): (usize, (&Port, &Argument))| {
-        let datum = match argument {
-            Argument::Literal(text) => port.parse(text),
-            Argument::Array(attribute) => port.datum_of(attribute),
+    let mut input = Input { data: vec![Datum::default(); ports.len()], ..Input::default() };
+    for (index, (port, argument)) in ports.iter().zip(arguments).enumerate() {
+        let parsed = match argument {
+            Argument::Literal(text) if text.starts_with(ALIAS_PREFIX) => (text[ALIAS_PREFIX.len()..].parse().ok())
+                .map(|first| Alias { first, second: index })
+                .filter(|alias| alias.suits(ports))
+                .map(|alias| input.add_alias(alias))
+                .ok_or_else(|| format!("`{text}` is no earlier buffer of that type")),
+            Argument::Literal(text) => port.parse(text).map(|datum| input.data[index] = datum),
+            Argument::Array(attribute) => port.datum_of(attribute).map(|datum| input.data[index] = datum),
         };
-        datum.map_err(|why| BadArgument(format!("argument {index} is not a value of type {}: {why}", port.ty)))
-    };
-    ports.iter().zip(arguments).enumerate().map(parse).collect()
+        parsed.map_err(|why| BadArgument(format!("argument {index} is not a value of type {}: {why}", port.ty)))?;
+    }
+    Ok(input)
 }
 
 fn own_bridge(ty: &FunctionType, vscale: usize) -> referee_interp::Result<(Signature, Bridge)> {
@@ -211,8 +221,8 @@ pub fn parse_arguments(
         Ok(found) => found,
         Err(fault) => return Ok(Err(fault)),
     };
-    let data = parse_data(&signature.parameters, arguments)?;
-    Ok(bridge.parameters.lower(signature.parameters.iter().zip(&data), memory, &mut Vec::new()))
+    let Input { data, aliases, .. } = parse_input(&signature.parameters, arguments)?;
+    Ok(bridge.parameters.lower(signature.parameters.iter().zip(&data), &aliases, memory, &mut Vec::new()))
 }
 
 /// Each result of a function of type `ty`, in full.

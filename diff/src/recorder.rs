@@ -285,7 +285,7 @@ impl Host for Recorder {
         if call.attributes.is_some() {
             self.outcome.unknown_op = Some(callee.name.clone());
         }
-        callee.bridge.results.lower(callee.results.iter().zip(&results), memory, &mut Vec::new())
+        callee.bridge.results.lower(callee.results.iter().zip(&results), &[], memory, &mut Vec::new())
     }
 
     fn successor(&mut self, count: usize) -> Result<usize> {

@@ -7,7 +7,7 @@ use referee_ir::{Name, SymbolId};
 
 use crate::bridge::{Bridge, GAP_BYTE, Route, contents};
 use crate::encoding::Encoding;
-use crate::inputs::Input;
+use crate::inputs::{Alias, Input};
 use crate::kernels::Start;
 use crate::outcome::{Observation, Outcome, Seen, Subject};
 use crate::port::{Datum, Port, PortKind};
@@ -146,7 +146,7 @@ impl<'p> Runner<'p> {
             .zip(&input.data)
             .chain(outs.iter().map(|(port, datum)| (*port, datum)));
         let mut views = Vec::new();
-        let arguments = bridge.parameters.lower(data, &mut machine.memory, &mut views)?;
+        let arguments = bridge.parameters.lower(data, &input.aliases, &mut machine.memory, &mut views)?;
 
         let returned = self.start.run(machine, self.function, &arguments, input.seed);
         self.observed = machine.host::<Recorder>().map_or(0, |recorder| recorder.recorded_words as u64);
@@ -223,7 +223,8 @@ impl<'p> Runner<'p> {
     /// A former tensor's buffer is the stage's own to overwrite, so only the original's buffers count.
     fn observe_memory(&mut self, input: &Input, views: &[Option<View>], state: &mut Vec<Observation>) -> Result<()> {
         for (index, (port, view)) in self.interface.parameters.iter().zip(views).enumerate() {
-            let Some(view) = view.as_ref().filter(|_| port.kind != PortKind::Tensor) else { continue };
+            let is_own = port.kind != PortKind::Tensor && Alias::target(&input.aliases, index).is_none();
+            let Some(view) = view.as_ref().filter(|_| is_own) else { continue };
             let (shape, memory) = (&input.data[index].shape, &mut self.machine.memory);
             let datum = self.bridge.parameters.contents(index, port, shape, view, memory);
             state.push(Observation::of(Subject::Argument(index), Seen::new(port, datum)?));

@@ -2,7 +2,7 @@
 
 use referee_interp::{Packed, ScalarType, View, Word, Words, for_each_index};
 
-use crate::inputs::{Input, dense_placement};
+use crate::inputs::{Alias, Input, dense_placement};
 use crate::port::{Datum, Port};
 
 /// Elements are simplified one by one only in values of at most this many words.
@@ -85,12 +85,13 @@ pub(crate) fn shrink(ports: &[Port], mut best: Input, fails: &mut dyn FnMut(&Inp
     let mut attempt = |best: &mut Input, change: &dyn Fn(&mut Input)| {
         let mut candidate = best.clone();
         change(&mut candidate);
-        let is_better = candidate.data != best.data && fails(&candidate);
+        let is_better = (&candidate.data, &candidate.aliases) != (&best.data, &best.aliases) && fails(&candidate);
         if is_better {
             *best = candidate;
         }
         is_better
     };
+    attempt(&mut best, &|input| input.aliases.clear());
     let mut sizes: Vec<_> = best.data.iter().flat_map(|datum| datum.shape.clone()).collect();
     sizes.sort_unstable();
     sizes.dedup();
@@ -100,7 +101,8 @@ pub(crate) fn shrink(ports: &[Port], mut best: Input, fails: &mut dyn FnMut(&Inp
         };
         (1..from.min(9)).any(|to| attempt(&mut best, &|input| crop(input, to)));
     }
-    for (index, port) in ports.iter().enumerate() {
+    let aliases = best.aliases.clone();
+    for (index, port) in ports.iter().enumerate().filter(|&(index, _)| Alias::target(&aliases, index).is_none()) {
         attempt(&mut best, &|input| input.data[index].placement = dense_placement(port, &input.data[index].shape));
         let is_plain = |best: &Input, is_counting| best.data[index] == plain(port, &best.data[index], is_counting);
         let words = best.data[index].words.len();

@@ -99,6 +99,11 @@ impl Operation {
             || self.keywords("linkage").any(|linkage| matches!(linkage, "private" | "internal"))
     }
 
+    /// An attribute of parameter `index` of a function.
+    pub fn argument_attribute(&self, index: usize, name: &str) -> Option<&Attribute> {
+        self.attribute("arg_attrs")?.as_array()?.get(index)?.as_dictionary()?.get(name)
+    }
+
     /// The signature, if this is a function of any dialect.
     pub fn signature(&self) -> Option<FunctionType> {
         let ty = self.attribute("function_type")?.as_type()?;

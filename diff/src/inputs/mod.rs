@@ -1,5 +1,6 @@
 //! Inputs for a function. They are seeded, so a check repeats.
 
+mod aliases;
 mod constants;
 mod geometry;
 mod numbers;
@@ -10,6 +11,7 @@ use referee_interp::{Fault, Packed, ScalarType, Word, Words};
 use referee_ir::{Module, Operation};
 
 use crate::port::{Datum, Port, PortKind};
+pub(crate) use aliases::Alias;
 use geometry::{Fitter, Geometry};
 use numbers::{Numbers, Style};
 
@@ -24,6 +26,7 @@ pub(crate) struct Input {
     pub data: Vec<Datum>,
     /// Decides what opaque code returns.
     pub seed: u64,
+    pub aliases: Vec<Alias>,
 }
 
 impl Input {
@@ -52,6 +55,8 @@ pub(crate) struct Inputs<'a> {
     exhaustive_bits: Option<u32>,
     /// How many joint choices of boundary values come before the random inputs.
     combinations: u64,
+    /// Every third input has one of these.
+    pub aliases: Vec<Alias>,
 }
 
 fn total_bits(ports: &[Port]) -> Option<u32> {
@@ -92,12 +97,13 @@ impl<'a> Inputs<'a> {
             first_finished: None,
             exhaustive_bits,
             combinations: combinations.unwrap_or(0) as u64,
+            aliases: Vec::new(),
         }
     }
 
     /// How many inputs there are, if they are few enough to try them all.
     pub fn exhaustive_count(&self) -> Option<u64> {
-        self.exhaustive_bits.map(|bits| 1 << bits)
+        self.exhaustive_bits.filter(|_| self.aliases.is_empty()).map(|bits| 1 << bits)
     }
 
     /// Input `number` of [`Self::exhaustive_count`].
@@ -113,7 +119,7 @@ impl<'a> Inputs<'a> {
             }
             Datum::new(shape, &words[..])
         };
-        Input { data: self.ports.iter().map(&mut datum).collect(), seed: 0 }
+        Input { data: self.ports.iter().map(&mut datum).collect(), ..Input::default() }
     }
 
     pub fn next(&mut self) -> Input {
@@ -125,7 +131,7 @@ impl<'a> Inputs<'a> {
         if !has_arrays && self.made.is_multiple_of(2) && self.made / 2 <= self.combinations {
             let mut data = vec![Datum::default(); self.ports.len()];
             self.combine(&mut data, self.made / 2 - 1);
-            return Input { data, seed };
+            return Input { data, seed, aliases: Vec::new() };
         }
         self.geometry = self.fitter.propose(&mut self.random);
         let mut data = self.geometry.empty_data(self.ports, &mut self.random);
@@ -156,7 +162,12 @@ impl<'a> Inputs<'a> {
                 None => {}
             }
         }
-        Input { data, seed }
+        let mut input = Input { data, seed, aliases: Vec::new() };
+        if !self.aliases.is_empty() && self.made.is_multiple_of(3) {
+            input.add_alias(self.aliases[self.random.usize(..self.aliases.len())]);
+            self.is_fitted = false;
+        }
+        input
     }
 
     /// Gives the scalars joint choice `number` of their boundary values.

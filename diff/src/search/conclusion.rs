@@ -5,7 +5,8 @@ use std::sync::Arc;
 use referee_interp::Limits;
 
 use super::{Mismatch, STEPS_PER_INPUT, Search};
-use crate::inputs::Input;
+use crate::inputs::{Alias, Input};
+use crate::literal::ALIAS_PREFIX;
 use crate::report::{Finding, FunctionReport, Verdict, WitnessArgument};
 use crate::{blame, shrink};
 
@@ -34,22 +35,18 @@ impl Search<'_, '_> {
         let runs = self.settings.traces_findings.then(|| self.chain.trace(input, mismatch, limits)).flatten();
         let (original, [before, after]) = (self.chain.original(), self.chain.sides(mismatch.stage));
         let parameters = original.function().body().into_iter().flat_map(|block| &block.arguments);
-        let witness = self.chain.interface.signature.parameters.iter().zip(&input.data).zip(parameters).map(
-            |((port, datum), &parameter)| WitnessArgument {
-                value: port.literal(datum),
-                brief: port.show(datum, 24)
-                    + &datum
-                        .placement
-                        .as_ref()
-                        .map_or(String::new(), |it| format!(" at offset {} with strides {:?}", it.offset, it.strides)),
-                ty: port.ty.to_string(),
-                position: original
-                    .version
-                    .module
-                    .argument_location(parameter)
-                    .and_then(|location| location.position().cloned()),
-            },
-        );
+        let ports = &self.chain.interface.signature.parameters;
+        let witness = ports.iter().zip(parameters).enumerate().map(|(index, (port, &parameter))| {
+            let datum = &input.data[index];
+            let placement =
+                datum.placement.iter().map(|it| format!(" at offset {} with strides {:?}", it.offset, it.strides));
+            let (value, brief) = match Alias::target(&input.aliases, index) {
+                Some(first) => (format!("{ALIAS_PREFIX}{first}"), format!("the buffer of argument {first}")),
+                None => (port.literal(datum), [port.show(datum, 24)].into_iter().chain(placement).collect()),
+            };
+            let position = original.version.module.argument_location(parameter).and_then(|it| it.position().cloned());
+            WitnessArgument { value, brief, ty: port.ty.to_string(), position }
+        });
         let at_fault = mismatch
             .fault
             .as_ref()

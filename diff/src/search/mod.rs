@@ -9,8 +9,8 @@ use referee_interp::{Cause, Fault, Limit, Limits};
 use referee_ir::{Name, Operation, Type, ValueId};
 
 use crate::chain::{Chain, Link, Trial};
-use crate::inputs::{self, Input, Inputs};
-use crate::literal::{Argument, BadArgument, parse_data};
+use crate::inputs::{self, Alias, Input, Inputs};
+use crate::literal::{Argument, BadArgument, parse_input};
 use crate::report::{Coverage, FunctionReport, SetAside};
 
 /// How many inputs one core tries at a stretch.
@@ -37,6 +37,8 @@ pub struct Settings {
     pub limits: Limits,
     /// Check scalable vectors at this `vscale` alone.
     pub vscale: Option<usize>,
+    /// Whether two parameters of one type may be given the same buffer.
+    pub aliases: bool,
     /// Whether a finding comes with its two runs, step by step.
     pub traces_findings: bool,
     /// Check only the functions of this name.
@@ -56,6 +58,7 @@ impl Default for Settings {
             inputs: PORTION,
             limits: Limits { steps: 400_000_000, memory: 1 << 30, ..Limits::default() },
             vscale: None,
+            aliases: false,
             traces_findings: false,
             function: None,
             arguments: None,
@@ -181,7 +184,12 @@ impl<'p> Search<'_, 'p> {
     }
 
     fn inputs(&self, seed: u64) -> Inputs<'p> {
-        Inputs::new(&self.chain.interface.signature.parameters, self.chain.code(), seed)
+        let ports = &self.chain.interface.signature.parameters;
+        let mut inputs = Inputs::new(ports, self.chain.code(), seed);
+        if self.settings.aliases {
+            inputs.aliases = Alias::all(ports, self.chain.original().function());
+        }
+        inputs
     }
 
     /// Tries up to `wanted` inputs. Says whether it has gone on to try all `count` that there are.
@@ -276,9 +284,7 @@ pub(crate) fn check_function(
         source_steps,
     };
     match (&settings.arguments, ports.iter().find_map(inputs::obstacle)) {
-        (Some(arguments), _) => {
-            drop(search.try_input(Input { data: parse_data(ports, arguments)?, seed: settings.seed }))
-        }
+        (Some(arguments), _) => drop(search.try_input(Input { seed: settings.seed, ..parse_input(ports, arguments)? })),
         (None, Some(obstacle)) => search.doubt = Some((obstacle, None)),
         (None, None) => search.explore(&mut search.inputs(settings.seed)),
     }

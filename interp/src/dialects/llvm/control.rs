@@ -24,8 +24,7 @@ pub static OPS: &[OpDef] = &[
 
 fn call(d: &mut Decoder, op: &Operation) -> Result<()> {
     if let Ok(callee) = d.referenced(op, "callee").map(|symbol| d.program.symbols.get(symbol).op) {
-        let attributes = callee.attribute("arg_attrs").and_then(|all| all.as_array()).unwrap_or_default();
-        if attributes.iter().filter_map(|own| own.as_dictionary()).any(|own| own.get("llvm.byval").is_some()) {
+        if (0..op.operands.len()).any(|index| callee.argument_attribute(index, "llvm.byval").is_some()) {
             return Err(Fault::unsupported("an argument that is passed `byval`"));
         }
     }
