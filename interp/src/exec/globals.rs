@@ -78,7 +78,11 @@ impl Machine<'_> {
                 self.memory.store(address, layout, &value.words())?;
             }
             None if is_workgroup_global(global) => {}
-            None if is_external && !self.host.initialise(&mut self.memory, global, address, layout)? => {
+            // Nothing else can define a private one, and its lowering leaves it uninitialised.
+            None if is_external
+                && !self.host.initialise(&mut self.memory, global, address, layout)?
+                && !global.is_private() =>
+            {
                 return Err(Fault::unsupported(format_args!(
                     "the global `@{}`, which is defined elsewhere",
                     self.program.symbols.get(symbol).name

@@ -13,7 +13,7 @@ pub mod nvgpu;
 pub mod nvvm;
 mod nvvm_matrices;
 pub mod product;
-mod ptx;
+pub mod ptx;
 mod tensor_map;
 pub mod tma;
 pub mod vendors;

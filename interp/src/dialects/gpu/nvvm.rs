@@ -6,7 +6,7 @@ use super::group::{exchange, reduce};
 use super::ids::{Id, register};
 use super::mma::{BAD_TILE, OPEN_SUM, WHOLE_WARP, pointer};
 use super::nvgpu::{self, BAD_ROWS, RECIPROCAL};
-use super::{PART_OF_BLOCK, barrier, barriers, nvvm_matrices as matrices, ptx};
+use super::{PART_OF_BLOCK, barrier, barriers, nvvm_matrices as matrices};
 use crate::decode::Decoder;
 use crate::dialects::combine::Combiner;
 use crate::dialects::pointer_access::fence;
@@ -70,7 +70,6 @@ pub static OPS: &[OpDef] = &[
     op("nvvm.cp.async.wait.group", "Finishes the thread's groups of copies, but for the newest `n`.", |d, op| nvgpu::await_copies(d, op, "n")),
     op("nvvm.elect.sync", "Gives true to one of the lanes in the mask; here, the first.", elect).poison(OUTSIDE_MASK),
     op("nvvm.memory.barrier", "Makes the relaxed atomic operations around it acquire and release.", |d, _| fence(d, Ordering::BOTH)),
-    op("llvm.inline_asm", "Runs the PTX that lowerings write for barriers, copies, `stmatrix` and `mma.sp`.", ptx::inline_assembly),
     hint("nvvm.nanosleep", "Lets some time pass."),
     hint("nvvm.setmaxregister", "Changes how many registers the warp has."),
     hint("nvvm.prefetch", "Names memory that will be accessed soon."),

@@ -19,14 +19,15 @@ pub static OPS: &[OpDef] = &[
     op("llvm.cond_br", "Goes to the first block if the condition is true, else to the second.", cf::branch).undefined(UNDEFINED_CONDITION),
     op("llvm.switch", "Goes to the block whose case equals the operand, else to the default.", cf::switch).undefined(UNDEFINED_CONDITION),
     op("llvm.unreachable", "Marks a point that no run reaches.", cf::unreachable).undefined("Always."),
+    op("llvm.inline_asm", "Runs the PTX that lowerings write for barriers, copies, `stmatrix` and `mma.sp`, or one AVX blend or basic float operation.", super::assembly::inline_assembly),
     hint("llvm.blocktag", "Names a block."),
 ];
 
 fn call(d: &mut Decoder, op: &Operation) -> Result<()> {
-    if let Ok(callee) = d.referenced(op, "callee").map(|symbol| d.program.symbols.get(symbol).op) {
-        if (0..op.operands.len()).any(|index| callee.argument_attribute(index, "llvm.byval").is_some()) {
-            return Err(Fault::unsupported("an argument that is passed `byval`"));
-        }
+    if let Ok(callee) = d.referenced(op, "callee").map(|symbol| d.program.symbols.get(symbol).op)
+        && (0..op.operands.len()).any(|index| callee.argument_attribute(index, "llvm.byval").is_some())
+    {
+        return Err(Fault::unsupported("an argument that is passed `byval`"));
     }
     func::call(d, op, op.operand_groups().and_then(|groups| groups.first().copied()).unwrap_or(&op.operands))
 }

@@ -2,6 +2,7 @@
 
 pub mod aggregates;
 pub mod arithmetic;
+mod assembly;
 mod atomics;
 pub mod control;
 pub mod intrinsics;
