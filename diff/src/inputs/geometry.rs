@@ -230,6 +230,9 @@ impl Fitter {
 
     pub fn learn(&mut self, geometry: &Geometry, fault: Option<&Fault>, random: &mut Rng) {
         let count = self.size_count + self.index_count;
+        if count == 0 {
+            return;
+        }
         let Some(fault) = fault else {
             if self.repair.take().is_some() {
                 self.repairer.learn_ties(None);
