@@ -29,7 +29,7 @@ impl Error {
     pub fn report(&self) -> u8 {
         report::to_stderr(&match self {
             Error::Syntax { error, file } => Snippets::new([&**file]).error(&error.message, Some(&error.position), ""),
-            Error::Refused(diagnostics) => format!("{diagnostics}\n"),
+            Error::Refused(diagnostics) => report::inert(&format!("{diagnostics}\n")),
             other => Snippets::new([]).error(&other.to_string(), None, ""),
         });
         BAD_INPUT

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use referee_diff::Argument;
 use referee_ir::{Module, Position, ReadError, ReadOptions};
 use referee_passes::builtin::{self, Diagnostic};
-use referee_passes::{Flags, Source, Tool};
+use referee_passes::{Failure, FailureKind, Flags, Source, Tool};
 
 use crate::arguments::ReadingLimits;
 use crate::error::Error;
@@ -54,12 +54,19 @@ pub fn reading_flags() -> Flags {
     Flags::new(["--allow-unregistered-dialect"])
 }
 
+/// A refusal is in the tool's own words. After a crash or a hang, those do not say what happened.
+fn unread(source: &Source, tool: &Tool, failure: Failure) -> Error {
+    if failure.kind == FailureKind::InvalidInput && !failure.messages.is_empty() {
+        return Error::Refused(failure.messages);
+    }
+    let lines: String = failure.first_lines().flat_map(|line| ["\n  | ", line]).collect();
+    Error::Refused(format!("error: {} did not read {}: {}{lines}", tool.name(), source.name, failure.summary))
+}
+
 /// The program in `source`, as `tool` reads it or else as we read and verify it.
 pub fn module(source: &Source, tool: Option<&Tool>) -> Result<Module, Error> {
     match tool.filter(|tool| !tool.is_builtin()) {
-        Some(tool) => tool.read(source, &reading_flags())?.map_err(|failure| {
-            Error::Refused(if failure.messages.is_empty() { failure.summary } else { failure.messages })
-        }),
+        Some(tool) => tool.read(source, &reading_flags())?.map_err(|failure| unread(source, tool, failure)),
         None => builtin::read(source, &source.chunks(false)[0], &read_options()).map_err(
             |Diagnostic { position, message, .. }| {
                 let position = position.unwrap_or(Position { file: source.name.clone(), line: 1, column: 1 });

@@ -44,7 +44,7 @@ fn is_same_file(a: &Path, b: &Path) -> bool {
 
 fn no_finding(report: &Report, tool: &str) -> Result<u8, Error> {
     if let Some(refusal) = report.failures.iter().find(|_| report.verdict() == Verdict::InvalidInput) {
-        return Err(Error::Refused(inert(&refusal.messages)));
+        return Err(Error::Refused(refusal.messages.clone()));
     }
     let gravest = report.functions.iter().filter(|function| function.verdict == report.verdict());
     let reason = gravest.filter_map(|it| it.reason.as_ref()).next().map_or(String::new(), |it| format!(" ({it})"));

@@ -35,7 +35,14 @@ pub struct Failure {
 
 const CRASH_SIGNS: [&str; 5] = ["Assertion", "LLVM ERROR", "UNREACHABLE", "Sanitizer", "terminate called"];
 
+const MOST_LINES_SHOWN: usize = 40;
+
 impl Failure {
+    /// The start of the messages, for people: a stack dump can run to thousands of lines.
+    pub fn first_lines(&self) -> impl Iterator<Item = &str> {
+        self.messages.lines().take(MOST_LINES_SHOWN)
+    }
+
     /// For a run that did not succeed. A plain error exit is of the kind `refusal`.
     pub(crate) fn of(
         run: &Finished,

@@ -12,7 +12,6 @@ use super::{Context, Snippets, inert};
 
 const BOLD: Style = Style::new().bold();
 const MOST_DIFF_LINES: usize = 80;
-const MOST_MESSAGE_LINES: usize = 30;
 
 fn style(verdict: Verdict) -> Style {
     match verdict.exit_code() {
@@ -132,7 +131,7 @@ fn write_finding(
 fn write_failure(out: &mut String, failure: &Failure, snippets: &Snippets) -> Result {
     let title = failure.pass.as_ref().map_or(failure.summary.clone(), |pass| format!("--{pass}: {}", failure.summary));
     *out += &snippets.finding(&Verdict::from(failure.kind).to_string(), &title, None, "");
-    failure.messages.lines().take(MOST_MESSAGE_LINES).try_for_each(|line| writeln!(out, "  | {}", inert(line)))?;
+    failure.first_lines().try_for_each(|line| writeln!(out, "  | {}", inert(line)))?;
     writeln!(out)
 }
 

@@ -8,7 +8,6 @@ use super::{Soundness, Triage};
 use crate::report::inert;
 
 const HEADINGS: [&str; 4] = ["tool", "result", "pass", "detail"];
-const MOST_MESSAGE_LINES: usize = 40;
 
 impl Soundness {
     fn form(&self, is_accepted: bool) -> String {
@@ -66,7 +65,7 @@ impl Triage<'_> {
 
     fn messages(&self) -> Option<String> {
         let Evidence::Failure(failure) = &self.finding()?.1.evidence else { return None };
-        Some(failure.messages.lines().take(MOST_MESSAGE_LINES).collect::<Vec<_>>().join("\n"))
+        Some(failure.first_lines().collect::<Vec<_>>().join("\n"))
     }
 }
 

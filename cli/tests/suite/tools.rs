@@ -18,11 +18,14 @@ const PROGRAM: &str = "func.func @f(%x: index) -> index {
 
 /// A tool that reads as MLIR does, runs the passes that it is given, and then does `fault` in a pass of its own.
 fn faulty_tool(fault: &str) -> Result<TempDir, Failed> {
-    let folder = tempfile::tempdir()?;
-    let script = format!(
-        "#!/bin/sh\ncase \"$*\" in *after-all*) ;; *) exec mlir-opt-22 \"$@\" ;; esac\nmlir-opt-22 \"$@\" >/dev/null\n\
+    tool_of(&format!(
+        "case \"$*\" in *after-all*) ;; *) exec mlir-opt-22 \"$@\" ;; esac\nmlir-opt-22 \"$@\" >/dev/null\n\
          printf '// -----// IR Dump Before Own (own-pass) //----- //\\nir\\n\\n' >&2\ncd \"$(dirname \"$0\")\"\n{fault}\n"
-    );
+    ))
+}
+
+fn tool_of(script: &str) -> Result<TempDir, Failed> {
+    let (folder, script) = (tempfile::tempdir()?, format!("#!/bin/sh\n{script}"));
     // A child writes it: a file that this process held open could still be busy when another thread runs it.
     pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &folder.path().join("own-opt").to_string_lossy()], &script)?;
     Ok(folder)
@@ -86,6 +89,13 @@ fn stages_before_a_crash_are_still_checked() -> Result<(), Failed> {
     )
 }
 
+fn a_crash_in_reading_is_told_briefly() -> Result<(), Failed> {
+    let tool = tool_of("printf '\\033]0;title\\007\\n' >&2; seq -f 'frame %g' 5000 >&2; kill -SEGV $$")?;
+    let ran = Ran::of(binary().args(["run", "-", "--opt"]).arg(tool.path().join("own-opt")), PROGRAM.as_bytes())?;
+    ran.expect(2, &["own-opt did not read", "signal 11", "\u{fffd}]0;title", "frame 1\n"])?;
+    if ran.text.contains("frame 5000") { Err("the whole dump is shown".into()) } else { Ok(()) }
+}
+
 fn bad_usage_is_no_verdict() -> Result<(), Failed> {
     let run = |arguments: &[&str]| Ran::of(binary().args(["check", "-"]).args(arguments), PROGRAM.as_bytes());
     run(&["--opt", "no-such-opt", "--", "--cse"])?.expect(2, &["cannot run `no-such-opt`"])?;
@@ -102,6 +112,7 @@ pub fn trials() -> Vec<Trial> {
         trial("tools::a_hang_names_the_pass_and_leaves_no_child", tool, a_hang_names_the_pass_and_leaves_no_child),
         trial("tools::an_interrupt_leaves_no_child", tool, an_interrupt_leaves_no_child),
         trial("tools::stages_before_a_crash_are_still_checked", tool, stages_before_a_crash_are_still_checked),
+        trial("tools::a_crash_in_reading_is_told_briefly", &[], a_crash_in_reading_is_told_briefly),
         trial("tools::bad_usage_is_no_verdict", tool, bad_usage_is_no_verdict),
     ]
 }
