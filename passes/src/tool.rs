@@ -65,6 +65,11 @@ impl Tool {
         ranked.collect::<std::collections::BTreeMap<_, _>>().into_values().collect()
     }
 
+    /// The same tool, given no more than `time` for a run.
+    pub fn hurried(&self, time: Duration) -> Tool {
+        Tool { limits: ToolLimits { time: time.min(self.limits.time), ..self.limits }, ..self.clone() }
+    }
+
     pub fn name(&self) -> String {
         self.program.to_string_lossy().into_owned()
     }

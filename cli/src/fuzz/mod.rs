@@ -1,17 +1,15 @@
 //! `fuzz`: checks passes on generated and mutated programs, and keeps each distinct finding as a test.
 
 mod campaign;
+mod rounds;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use indicatif::ProgressBar;
 use rayon::prelude::*;
-use referee_diff::fuzz::{FAMILIES, Fuzzer, Grammar, Group, Origin, Round};
-use referee_diff::{Case, Start};
+use referee_diff::fuzz::{FAMILIES, Fuzzer, Grammar, Origin};
 use referee_passes::{Flags, Source, Tool};
 
 use crate::arguments::{Format, SearchArguments};
@@ -19,9 +17,6 @@ use crate::error::Error;
 use crate::report::{self, inert};
 use crate::shard::Shard;
 use campaign::Campaign;
-
-/// Rounds for each thread between two saves of the progress.
-const ROUNDS_PER_THREAD: usize = 2;
 
 #[derive(Args)]
 #[command(mut_arg("inputs", |it| it.default_value("100")), mut_arg("mutate", |it| it.hide(true)))]
@@ -98,74 +93,6 @@ fn origins(arguments: &FuzzArguments, tool: &Tool, given: &Flags) -> Result<(Vec
     Ok((origins, [grammars, sources].concat()))
 }
 
-/// Reduces `case` and saves it, unless a known finding explains it.
-fn keep(case: Case, fuzzer: &Fuzzer, campaign: &mut Campaign) -> Result<Option<PathBuf>, referee_diff::Error> {
-    if campaign.knows(&Group::of(&case.sighting)) {
-        return Ok(None);
-    }
-    let mut best =
-        match referee_diff::reduce(case.clone(), fuzzer.tool, fuzzer.settings, Start::Culprit, &mut |_| Ok(())) {
-            Err(referee_diff::Error::Fleeting(_)) => case,
-            outcome => outcome?,
-        };
-    let group = Group::of(&best.sighting);
-    campaign.take_in_other_shards()?;
-    if campaign.knows(&group) {
-        return Ok(None);
-    }
-    let text = best.polish(fuzzer.tool, fuzzer.settings);
-    Ok(Some(campaign.add_finding(&best.sighting.symptom, group, &text)?))
-}
-
-/// Saves the findings of each round, and then that it is done.
-fn record(
-    rounds: Vec<(u64, Round)>,
-    fuzzer: &Fuzzer,
-    campaign: &mut Campaign,
-    progress: &ProgressBar,
-) -> Result<(), referee_diff::Error> {
-    for (number, mut round) in rounds {
-        round.cases.sort_by_cached_key(Case::operation_count);
-        for case in round.cases {
-            if let Some(path) = keep(case, fuzzer, campaign)? {
-                progress.suspend(|| report::to_stderr(&inert(&format!("found {}\n", path.display()))));
-            }
-        }
-        campaign.finish_round(number, &round.tally)?;
-        progress.set_message(campaign.status());
-    }
-    Ok(())
-}
-
-fn run(arguments: &FuzzArguments, fuzzer: &Fuzzer, campaign: &mut Campaign) -> Result<(), referee_diff::Error> {
-    let (start, progress) = (Instant::now(), ProgressBar::new_spinner());
-    progress.enable_steady_tick(Duration::from_millis(200));
-    let mut left =
-        (campaign.next_round()..arguments.rounds.unwrap_or(u64::MAX)).filter(|&it| arguments.shard.holds(it));
-    let mut finished = Vec::new();
-    loop {
-        let has_time = start.elapsed() < Duration::from_secs(arguments.time);
-        let count = if has_time { ROUNDS_PER_THREAD * rayon::current_num_threads() } else { 0 };
-        let numbers: Vec<_> = left.by_ref().take(count).collect();
-        // A fault of our own costs its round. Else the campaign would stop there each time that it is taken up.
-        let play = |&number: &u64| {
-            let round =
-                catch_unwind(AssertUnwindSafe(|| fuzzer.round(number))).unwrap_or_else(|_| Ok(Round::default()));
-            round.map(|round| (number, round))
-        };
-        // Findings are reduced in order, so the other cores go on with the next rounds meanwhile.
-        let (recorded, played) = rayon::join(
-            || record(finished, fuzzer, campaign, &progress),
-            || numbers.par_iter().with_max_len(1).map(play).collect::<Result<Vec<_>, _>>(),
-        );
-        finished = recorded.and(played)?;
-        if finished.is_empty() {
-            progress.finish_and_clear();
-            return Ok(());
-        }
-    }
-}
-
 pub fn fuzz(arguments: &FuzzArguments) -> Result<u8, Error> {
     let FuzzArguments { out, search, .. } = arguments;
     if !search.mutate.is_empty() {
@@ -179,7 +106,11 @@ pub fn fuzz(arguments: &FuzzArguments) -> Result<u8, Error> {
         let identity = (tool.name(), tool.release().map(|it| it.0), search.seed, &arguments.flags, texts);
         let mut campaign = Campaign::open(out, &identity, arguments.shard).map_err(referee_diff::Error::Save)?;
         let flags = Some(given).filter(|flags| !flags.passes.is_empty());
-        run(arguments, &Fuzzer { tool: &tool, settings: &settings, origins, flags }, &mut campaign)?;
+        let (start, time) = (Instant::now(), Duration::from_secs(arguments.time));
+        let numbers = (campaign.next_round()..arguments.rounds.unwrap_or(u64::MAX))
+            .filter(|&number| arguments.shard.holds(number))
+            .take_while(|_| start.elapsed() < time);
+        rounds::play(numbers, &Fuzzer { tool: &tool, settings: &settings, origins, flags }, &mut campaign)?;
     }
     let summary =
         campaign::Summary::of(out).map_err(|cause| Error::Usage(format!("cannot read {}: {cause}", out.display())))?;

@@ -94,6 +94,21 @@ fn a_hang_is_reduced() -> Result<(), Failed> {
     ran.expect(0, &["FINDING: hang in --cse", "arith.muli"])
 }
 
+fn a_slow_tool_is_no_finding() -> Result<(), Failed> {
+    let folder = tempfile::tempdir()?;
+    // It keeps the first two runs of the pass waiting: that of the round, and that of its first program alone.
+    let script = r#"case "$*" in *after-all*)
+          if mkdir first 2>/dev/null || mkdir second 2>/dev/null; then
+            printf '// -----// IR Dump Before CSE (cse) //----- //\nir\n\n' >&2; exec sleep 600
+          fi ;;
+        esac
+        exec mlir-opt-22 "$@""#;
+    own_tool(folder.path(), script)?;
+    let arguments =
+        ["fuzz", "--opt", "./own-opt", "--family", "integer", "--rounds", "1", "--out", "out", "--", "--cse"];
+    Ran::of(binary().current_dir(&folder).args(arguments), b"")?.expect(3, &["0 findings", "1 hang"])
+}
+
 fn a_mutant_finds_what_its_seed_misses() -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let seed = "func.func @f(%x: index, %y: i8) -> (index, i8) {
@@ -155,6 +170,7 @@ pub fn trials() -> Vec<Trial> {
             shards_under_gnu_parallel_share_a_folder,
         ),
         trial("fuzzing::a_hang_is_reduced", tool, a_hang_is_reduced),
+        trial("fuzzing::a_slow_tool_is_no_finding", tool, a_slow_tool_is_no_finding),
         trial("fuzzing::a_mutant_finds_what_its_seed_misses", tool, a_mutant_finds_what_its_seed_misses),
     ];
     campaigns.into_iter().chain(families).collect()

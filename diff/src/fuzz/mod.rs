@@ -7,6 +7,7 @@ mod mutants;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use referee_ir::{Module, PrintOptions};
@@ -22,6 +23,10 @@ const PROGRAMS_PER_ROUND: usize = 100;
 const OPERATIONS_PER_ROUND: usize = 4000;
 /// A round ends early after a hang or this many crashes, each of which costs a process and a stack trace.
 const CRASHES_PER_ROUND: u64 = 3;
+/// A round presumes a hang once passes take this long, and this many times as long as reading the programs did.
+/// Only a new finding is then given the tool's whole time.
+const LEAST_PATIENCE: Duration = Duration::from_secs(2);
+const PATIENCE_PER_READING: u32 = 20;
 
 /// Where programs come from.
 pub enum Origin {
@@ -116,10 +121,12 @@ impl Fuzzer<'_> {
     pub fn round(&self, number: u64) -> Result<Round, Error> {
         let (mut round, mut failures) = (Round::default(), BTreeMap::new());
         let Some((flags, programs)) = self.draw(number) else { return Ok(round) };
+        let start = Instant::now();
         let batch = self.tool.batch(&programs, &flags)?;
+        let hurried = self.tool.hurried(LEAST_PATIENCE.max(start.elapsed() * PATIENCE_PER_READING));
         let unread = (programs.len() - batch.remaining()) as u64;
         round.tally.verdicts.extend((unread > 0).then_some((Verdict::InvalidInput, unread)));
-        for attempt in batch {
+        for attempt in batch.continued_by(&hurried) {
             let attempt = attempt?;
             // Telling what kind a failure is takes a run of the tool, so that is done once for each signature.
             let signature = attempt.rough_failure().map(|failure| failure.signature());

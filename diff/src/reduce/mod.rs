@@ -100,6 +100,8 @@ impl Case {
     pub fn polish(&mut self, tool: &Tool, settings: &Settings) -> String {
         let Some(text) = tool.print_custom(&self.module, &self.flags) else { return self.draft(tool) };
         let (source, symptom) = (Source::new("<program>", text.as_bytes()), &self.sighting.symptom);
+        // The reduction has already waited out a hang.
+        let tool = &if symptom.verdict == Verdict::Hang { tool.hurried(PRESUMED_HANG) } else { tool.clone() };
         let sight = |function: Option<&str>, arguments| {
             let settings = Settings { function: function.map(Into::into), arguments, ..settings.clone() };
             let found = Examination::of(tool, &source, &self.flags, &settings).ok()?;
@@ -239,9 +241,7 @@ pub fn reduce(
     on_progress: &mut dyn FnMut(&Case) -> std::io::Result<()>,
 ) -> Result<Case, Error> {
     if case.sighting.symptom.verdict == Verdict::Hang && tool.limits.time > PRESUMED_HANG {
-        let mut impatient = tool.clone();
-        impatient.limits.time = PRESUMED_HANG;
-        match shrink(case.clone(), &impatient, settings, start, on_progress) {
+        match shrink(case.clone(), &tool.hurried(PRESUMED_HANG), settings, start, on_progress) {
             Ok(small) => {
                 let source = Source::new("<program>", small.draft(tool).as_bytes());
                 let mut sightings = Examination::of(tool, &source, &small.flags, settings)?.sightings.into_iter();

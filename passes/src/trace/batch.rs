@@ -81,7 +81,12 @@ impl Tool {
     }
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    /// Has `tool` run the passes, such as the same one under other limits.
+    pub fn continued_by(self, tool: &'a Tool) -> Batch<'a> {
+        Batch { tool, ..self }
+    }
+
     /// How many attempts are still to come.
     pub fn remaining(&self) -> usize {
         self.waiting.len() + self.ready.len()
