@@ -12,6 +12,8 @@ use crate::search::Mismatch;
 
 /// Among many elements, a few meet no run that covers them. So runs go on while the elements that differ get fewer.
 const FURTHER_RUNS: [u32; 2] = [96, 256];
+/// They also go on if one takes at most this many steps, since a later rounding may seldom go the other way.
+const CHEAP_STEPS: u64 = 1000;
 
 /// What a target is held against.
 #[derive(Clone, Copy)]
@@ -116,6 +118,7 @@ impl Chain<'_> {
                 // Unknown operations that come in another order: many runs would be costly, and blame no pass either.
                 Judgement::Differs(it) if it.subject.is_none() && source.unknown_op.is_some() && extent > 0 => break,
                 Judgement::Differs(it) if std::mem::replace(&mut extent, it.extent) > it.extent => {}
+                Judgement::Differs(_) if source.steps <= CHEAP_STEPS => {}
                 _ if FURTHER_RUNS.contains(&runs) => break,
                 _ => {}
             }

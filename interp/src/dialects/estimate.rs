@@ -23,9 +23,9 @@ pub fn estimate(latitude: &mut Latitude, format: Format, value: f64, scale: f64)
         }
         let smallest_normal = libm::ldexp(1.0, format.min_exponent());
         let error = ULPS * libm::ldexp(scale.max(smallest_normal), 1 - format.precision() as i32);
-        moved += if latitude.coin() { error } else { -error };
+        moved += latitude.error(value, error);
     }
     let bits = if moved.is_nan() { format.nan() } else { format.from_f64(moved) };
-    bits.into_iter().filter(|_| moved != value).for_each(|bits| latitude.note_moved(format, bits));
+    bits.into_iter().filter(|_| moved != value).for_each(|bits| latitude.note_moved(format, bits, scale));
     bits.map_or(Word::POISON, |bits| Word::new(bits as u64))
 }

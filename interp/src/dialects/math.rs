@@ -19,7 +19,7 @@ pub static OPS: &[OpDef] = &[
     op("math.ctlz", "Counts the zeros above the highest set bit.", |d, op| int(d, op, IntOp::LeadingZeros)),
     op("math.cttz", "Counts the zeros below the lowest set bit.", |d, op| int(d, op, IntOp::TrailingZeros)),
     op("math.ctpop", "Counts the set bits.", |d, op| int(d, op, IntOp::Population)),
-    op("math.ipowi", "Raises a signed integer to a signed power, wrapping. A reciprocal rounds towards zero.", |d, op| int(d, op, IntOp::Pow)).undefined("If zero is raised to a negative power."),
+    op("math.ipowi", "Raises a signed integer to a signed power, wrapping. A reciprocal rounds towards zero.", |d, op| int(d, op, IntOp::Pow)).undefined("If zero is raised to a negative power, or could be, since an operand is poison."),
     op("math.absf", "Clears the sign of a float.", |d, op| d.float_op(op, FloatOp::Abs)).poison(FASTMATH),
     op("math.copysign", "Gives the first float with the sign of the second.", |d, op| d.float_op(op, FloatOp::CopySign)).poison(FASTMATH),
     op("math.fma", "Multiplies two floats and adds a third, rounding once.", |d, op| d.float_op(op, FloatOp::Fma)).poison(FASTMATH),

@@ -177,6 +177,14 @@ impl IntFn {
                 }
             }
         }
+        // A negative power divides by its base. An operand that is not defined could be the worst.
+        if self.op == IntOp::Pow && !lanes.iter().all(is_defined) {
+            let worst = |lane: &Lane<N>, worst: N| match lane {
+                Lane::Bits { bits, .. } if is_defined(lane) => bits.clone(),
+                _ => worst,
+            };
+            self.on_numbers(worst(&lanes[0], N::zero()), worst(&lanes[1], N::ones(self.width)), N::zero())?;
+        }
         let [(a, a_unknown), (b, b_unknown), (c, c_unknown)] = match lanes {
             [Lane::Poison(poison), ..] | [_, Lane::Poison(poison), _] | [.., Lane::Poison(poison)] => {
                 return Ok(Lane::Poison(poison));

@@ -1,7 +1,7 @@
 //! Shows what a program leaves open, by making its open choices differently from run to run.
 //!
 //! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, run 2 down, and later
-//! runs choose at random. What is the same in all runs is fixed by the program; the rest spans its latitude.
+//! runs choose at random. Every fourth is mild. What is the same in all runs is fixed by the program; the rest spans its latitude.
 
 use std::collections::VecDeque;
 
@@ -32,8 +32,8 @@ pub struct Latitude {
     run: u32,
     random: Option<fastrand::Rng>,
     sums: [Option<Span>; 18],
-    /// The latest results that this run has moved, as doubles.
-    moved: VecDeque<f64>,
+    /// The latest results that this run has moved, each with the size that its error goes by.
+    moved: VecDeque<(f64, f64)>,
     /// Whether this run has taken the larger or smaller of +0 and -0 where either would do.
     pub(crate) has_met_two_zeros: bool,
 }
@@ -64,6 +64,27 @@ impl Latitude {
         self.run > 0
     }
 
+    /// Whether this run keeps arguments and makes small errors too. Other runs may all land far from the usual result.
+    pub fn is_mild(&self) -> bool {
+        self.is_exploring() && self.run.is_multiple_of(4)
+    }
+
+    /// An error of at most `bound` in `value`.
+    pub fn error(&mut self, value: f64, bound: f64) -> f64 {
+        let share = self.random.as_mut().map_or(0.0, fastrand::Rng::f64);
+        let size = match self.run {
+            0 => return 0.0,
+            // Formulas often cancel to exactly zero, and what follows may have a pole there.
+            run if run.is_multiple_of(8) && value.abs() <= bound => return -value,
+            run if run % 32 == 16 => return 0.0,
+            1..=3 => bound,
+            _ if self.is_mild() => bound * share,
+            // Errors of one size would all round alike later on.
+            _ => bound * (1.0 - share / 2.0),
+        };
+        if self.coin() { size } else { -size }
+    }
+
     /// Bits that the program does not fix: zero in a usual run.
     pub fn any_bits(&mut self) -> u64 {
         self.random.as_mut().map_or(0, |random| if self.run == 1 { !0 } else { random.u64(..) })
@@ -74,10 +95,10 @@ impl Latitude {
         self.run != 2 && self.any_bits() & 1 == 1
     }
 
-    /// Remembers that `bits` is a result which an exploring run has moved.
-    pub fn note_moved(&mut self, format: Format, bits: u128) {
+    /// Remembers that `bits` is a result which an exploring run has moved, by a rounding error in numbers of size `scale`.
+    pub fn note_moved(&mut self, format: Format, bits: u128, scale: f64) {
         self.moved.truncate(MOVES_REMEMBERED - 1);
-        self.moved.push_front(format.to_f64(bits));
+        self.moved.push_front((format.to_f64(bits), scale));
     }
 
     /// Whether to take two numbers, given by their parts, for equal. If one is inexact they may be, but random errors
@@ -85,10 +106,11 @@ impl Latitude {
     pub fn coincides(&self, format: Format, a: &[f64], b: &[f64]) -> bool {
         let (size, distance): (f64, f64) =
             (a.iter().map(|x| x.abs()).sum(), a.iter().zip(b).map(|(x, y)| (x - y).abs()).sum());
-        self.run % 4 == 3
-            && size.is_finite()
-            && distance <= libm::ldexp(size, COINCIDENCE_BITS - format.precision() as i32)
-            && a.iter().chain(b).any(|part| self.moved.contains(part))
+        let explains = |&(moved, scale): &(f64, f64)| {
+            a.iter().chain(b).any(|&part| part == moved)
+                && distance <= libm::ldexp(size.max(scale), COINCIDENCE_BITS - format.precision() as i32)
+        };
+        self.run % 4 == 3 && size.is_finite() && self.moved.iter().any(explains)
     }
 
     /// The direction of an inexact result, for an operation that need not round to nearest.
@@ -100,16 +122,19 @@ impl Latitude {
         }
     }
 
-    /// A number moved by `ulps` in an exploring run. NaN stays.
+    /// A number moved by up to `ulps` in an exploring run. NaN stays.
     pub fn nudge(&mut self, format: Format, bits: u128, ulps: i128) -> u128 {
         if !self.is_exploring() || format.unpack(bits).is_nan() {
             return bits;
         }
-        format.from_ordinal(format.ordinal(bits) + if self.coin() { ulps } else { -ulps })
+        format.from_ordinal(format.ordinal(bits) + self.error(0.0, ulps as f64).round() as i128)
     }
 
     /// The argument of an approximate function, moved a little. Zeros and infinities are exact.
     pub fn nudge_argument(&mut self, format: Format, bits: u128) -> u128 {
+        if self.is_mild() {
+            return bits;
+        }
         let moved = self.nudge(format, bits, ARGUMENT_ULPS);
         if span(format, bits).and(span(format, moved)).is_some() && (moved ^ bits) & format.sign_mask() == 0 {
             moved
@@ -222,7 +247,7 @@ impl Latitude {
         };
         let result = if is_sum { self.reorder_sum(format, result)? } else { result };
         if result != usual && format.to_f64(result) != format.to_f64(usual) {
-            self.note_moved(format, result);
+            self.note_moved(format, result, 0.0);
         }
         let keeps_nan_bits = matches!(op, FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign);
         let result = if keeps_nan_bits { result } else { self.vary_nan(format, result) };

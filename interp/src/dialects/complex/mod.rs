@@ -2,7 +2,7 @@
 
 mod functions;
 
-use Accuracy::{Absolute, AcrossCuts, Power, Relative};
+use Accuracy::{Absolute, AcrossCuts, Exponential, Power, Relative, Trigonometric};
 use functions::Complex;
 use referee_ir::Operation;
 use referee_ir::float::Format;
@@ -19,15 +19,22 @@ use crate::{Fault, Result, ScalarType, Word};
 const NO_FORMULA: &str = "Each part may be off by a few units in the last place of the result's magnitude. \
     The result is open if an operand is huge, tiny, infinite or NaN.";
 
+/// An angle with fewer bits than this after the point says nothing of its place in a turn.
+const TURN_BITS: i32 = 4;
+
 /// What the error of a function's usual formulas is measured against.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Accuracy {
     /// The result's magnitude.
     Relative,
-    /// As `Relative`, and the factors of the result may overflow by themselves.
+    /// As `Relative`, and the operand holds an angle.
+    Exponential,
+    /// That magnitude times its logarithm, whose rounding it inherits. Its factors may overflow by themselves.
     Power,
     /// The magnitude or 1, since terms of that size cancel.
     Absolute,
+    /// As `Absolute`, and the operand holds an angle.
+    Trigonometric,
     /// As `Absolute`, and rounding decides on which side of a branch cut an operand falls.
     AcrossCuts,
 }
@@ -57,16 +64,16 @@ pub static OPS: &[OpDef] = &[
     inexact("complex.sign", "Divides a number by its distance from zero. Zero stays zero.", |d, op| function(d, op, Relative, |z, _| z.sign())),
     inexact("complex.sqrt", "Gives the square root whose real part is not negative.", |d, op| function(d, op, Relative, |z, _| z.sqrt())),
     inexact("complex.rsqrt", "Gives one over the square root.", |d, op| function(d, op, Relative, |z, _| z.rsqrt())),
-    inexact("complex.exp", "Raises e to a complex power.", |d, op| function(d, op, Relative, |z, _| z.exp())),
-    inexact("complex.expm1", "Raises e to a complex power and subtracts one.", |d, op| function(d, op, Absolute, |z, _| z.expm1())),
+    inexact("complex.exp", "Raises e to a complex power.", |d, op| function(d, op, Exponential, |z, _| z.exp())),
+    inexact("complex.expm1", "Raises e to a complex power and subtracts one.", |d, op| function(d, op, Trigonometric, |z, _| z.expm1())),
     inexact("complex.log", "Gives the logarithm whose imaginary part is between -pi and pi.", |d, op| function(d, op, Absolute, |z, _| z.log())),
     inexact("complex.log1p", "Gives the logarithm of one plus the operand.", |d, op| function(d, op, Absolute, |z, _| z.log1p())),
     inexact("complex.pow", "Raises a complex number to a complex power.", |d, op| function(d, op, Power, Complex::pow)),
     inexact("complex.powi", "Raises a complex number to a signed integer power.", integer_power),
-    inexact("complex.sin", "Gives the sine.", |d, op| function(d, op, Absolute, |z, _| z.sin())),
-    inexact("complex.cos", "Gives the cosine.", |d, op| function(d, op, Absolute, |z, _| z.cos())),
-    inexact("complex.tan", "Gives the tangent.", |d, op| function(d, op, Absolute, |z, _| z.tan())),
-    inexact("complex.tanh", "Gives the hyperbolic tangent.", |d, op| function(d, op, Absolute, |z, _| z.tanh())),
+    inexact("complex.sin", "Gives the sine.", |d, op| function(d, op, Trigonometric, |z, _| z.sin())),
+    inexact("complex.cos", "Gives the cosine.", |d, op| function(d, op, Trigonometric, |z, _| z.cos())),
+    inexact("complex.tan", "Gives the tangent.", |d, op| function(d, op, Trigonometric, |z, _| z.tan())),
+    inexact("complex.tanh", "Gives the hyperbolic tangent.", |d, op| function(d, op, Trigonometric, |z, _| z.tanh())),
     inexact("complex.atan2", "Gives the angle of the point (second operand, first operand).", |d, op| function(d, op, AcrossCuts, Complex::atan2)),
 ];
 
@@ -223,10 +230,19 @@ fn approximate(
         if explores && (result.re.is_nan() || result.im.is_nan()) {
             return [Word::UNDEFINED; 2];
         }
-        let overflows = accuracy == Power && is_extreme(format, libm::exp(b.abs() * a.log().abs()));
-        let is_open = overflows || parts.into_iter().chain([result.abs()]).any(|part| is_extreme(format, part));
-        let least = if matches!(accuracy, Relative | Power) { 0.0 } else { 1.0 };
-        let scale = if is_open { f64::INFINITY } else { result.abs().max(least) };
+        // An operand that is exactly at a pole leaves it in the other runs, unless it is zero.
+        if latitude.is_mild() && result.abs().is_infinite() && !parts.into_iter().any(|part| is_extreme(format, part)) {
+            return [result.re, result.im]
+                .map(|part| format.from_f64(part).map_or(Word::POISON, |it| Word::new(it as u64)));
+        }
+        let logarithm = if accuracy == Power { b.abs() * a.log().abs() } else { 0.0 };
+        let overflows = is_extreme(format, libm::exp(logarithm));
+        let is_coarse = |part: f64| part.abs() >= libm::ldexp(1.0, format.precision() as i32 - TURN_BITS);
+        let loses_turns = matches!(accuracy, Exponential | Trigonometric) && parts.into_iter().any(is_coarse);
+        let is_open =
+            overflows || loses_turns || parts.into_iter().chain([result.abs()]).any(|part| is_extreme(format, part));
+        let least = if matches!(accuracy, Relative | Exponential | Power) { 0.0 } else { 1.0 };
+        let scale = if is_open { f64::INFINITY } else { (result.abs() * logarithm.max(1.0)).max(least) };
         [result.re, result.im].map(|part| estimate(latitude, format, part, scale))
     })
 }
