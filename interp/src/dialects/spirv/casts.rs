@@ -203,7 +203,8 @@ fn flat_tensor(d: &mut Decoder, op: &Operation) -> Result<()> {
         d.result_type(op, 0)?.static_shape().map(|it| it.iter().map(|&size| size as usize).collect());
     d.emit(move |_, frame| {
         let words: Vec<_> = frame.get(source)?.words().iter().copied().map(carry).collect();
-        let value = match shape.clone().filter(|shape| shape.iter().product::<usize>() == words.len()) {
+        let count = |shape: &Shape| shape.iter().try_fold(1usize, |count, &size| count.checked_mul(size));
+        let value = match shape.clone().filter(|shape| count(shape) == Some(words.len())) {
             Some(shape) => Value::Tensor(Tensor { shape, words: words[..].into() }.into()),
             None => Value::Words(words.into()),
         };

@@ -1,6 +1,6 @@
 //! Function signatures and the other irregular parts of `func`, `llvm`, `gpu` and `nvvm`.
 
-use super::{Arguments, Hook, cannot_print, prints_nothing};
+use super::{Arguments, Hook, cannot_print};
 use crate::dialects::llvm::LlvmType;
 use crate::print::Commas;
 use crate::read::{Parser, Result};
@@ -17,8 +17,10 @@ pub(super) const HOOKS: &[Hook] = &[
     Hook { name: "callee_type", read: read_callee_type, print: print_callee_type },
     Hook { name: "clauses", read: read_clauses, print: cannot_print },
     Hook { name: "ptx_types", read: infer_ptx_types, print: cannot_print },
-    Hook { name: "string_type", read: infer_string_type, print: prints_nothing },
+    Hook { name: "string_type", read: infer_string_type, print: require_global_type },
 ];
+
+const ASYNC_TOKEN: &str = "!gpu.async.token";
 
 fn optional_dictionary(parser: &mut Parser) -> Result<Dictionary> {
     if parser.at_brace() { parser.dictionary() } else { Ok(Dictionary::default()) }
@@ -127,14 +129,14 @@ fn print_attributions(writer: &mut Writer, memory: Arguments) -> Option<()> {
 /// The word `async` gives an op a token, `Z`, as its last result.
 fn read_async(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> Result<()> {
     if parser.eat_word("async") {
-        draft.bindings.bind('Z', read_type("!gpu.async.token"));
+        draft.bindings.bind('Z', read_type(ASYNC_TOKEN));
     }
     Ok(())
 }
 
 fn print_async(writer: &mut Writer, _: Arguments) -> Option<()> {
-    writer.ty('Z').inspect(|_| writer.put("async"));
-    Some(())
+    let Some(token) = writer.ty('Z') else { return Some(()) };
+    (read_type(ASYNC_TOKEN).ok()? == token).then(|| writer.put("async"))
 }
 
 /// The function pointer of an indirect `llvm.call`, which leads its operands.
@@ -194,6 +196,10 @@ fn infer_string_type(parser: &mut Parser, draft: &mut Draft, _: Arguments) -> Re
         draft.set("global_type", AttributeKind::Type(ty));
     }
     Ok(())
+}
+
+fn require_global_type(writer: &mut Writer, _: Arguments) -> Option<()> {
+    writer.op.attribute("global_type").map(drop)
 }
 
 /// `nvvm.mma.sync` need not name the PTX types of its multiplicands, `A` and `B`, if they are floats.
