@@ -26,6 +26,5 @@ pub fn estimate(latitude: &mut Latitude, format: Format, value: f64, scale: f64)
         moved += latitude.error(value, error);
     }
     let bits = if moved.is_nan() { format.nan() } else { format.from_f64(moved) };
-    bits.into_iter().filter(|_| moved != value).for_each(|bits| latitude.note_moved(format, bits, scale));
     bits.map_or(Word::POISON, |bits| Word::new(bits as u64))
 }

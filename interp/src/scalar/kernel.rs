@@ -236,7 +236,7 @@ impl Kernel {
         }
         Kernel::strict([ScalarType::Float(format); 2], ScalarType::Int(1), move |latitude, [a, b]| {
             let [x, y] = [a, b].map(|bits| format.to_f64(bits));
-            let other = if explores_equality && latitude.coincides(format, &[x], &[y]) { a } else { b };
+            let other = if explores_equality && latitude.coincides([x - y, 0.0]) { a } else { b };
             Ok((!freedom.forbids(format, a) && !freedom.forbids(format, b))
                 .then(|| predicate.holds(format, a, other).into()))
         })

@@ -1,12 +1,12 @@
 //! Shows what a program leaves open, by making its open choices differently from run to run.
 //!
 //! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, run 2 down, and later
-//! runs choose at random. Every fourth is mild. What is the same in all runs is fixed by the program; the rest spans its latitude.
-
-use std::collections::VecDeque;
+//! runs choose at random. Every fourth is mild. What is the same in all runs is fixed by the program; the rest spans
+//! its latitude.
 
 use referee_ir::float::{Format, Magnitude, Real, Rounding};
 
+use super::gaps::{Gap, Gaps};
 use super::{FloatFn, FloatOp, Freedom};
 
 /// How far the argument and the result of a transcendental function may be off.
@@ -14,9 +14,6 @@ const ARGUMENT_ULPS: i128 = 2;
 const RESULT_ULPS: i128 = 4;
 /// How far an inexact product may be off when its factors are regrouped.
 const PRODUCT_ULPS: i128 = 2;
-/// In how many of their last bits inexact results may differ, and yet be equal in another run.
-const COINCIDENCE_BITS: i32 = 6;
-const MOVES_REMEMBERED: usize = 16;
 /// Partial sums in another order are taken to be at most this many doublings larger than those seen.
 const SUM_HEADROOM: i32 = 2;
 
@@ -32,8 +29,7 @@ pub struct Latitude {
     run: u32,
     random: Option<fastrand::Rng>,
     sums: [Option<Span>; 18],
-    /// The latest results that this run has moved, each with the size that its error goes by.
-    moved: VecDeque<(f64, f64)>,
+    gaps: Gaps,
     /// Whether this run has taken the larger or smaller of +0 and -0 where either would do.
     pub(crate) has_met_two_zeros: bool,
 }
@@ -53,9 +49,9 @@ impl Latitude {
     pub fn start(&mut self, run: u32) {
         (self.run, self.random) = (run, (run > 0).then(|| fastrand::Rng::with_seed(run.into())));
         self.has_met_two_zeros = false;
-        self.moved.clear();
+        self.gaps.rewind();
         if run == 0 {
-            self.sums = Default::default();
+            (self.sums, self.gaps) = Default::default();
         }
     }
 
@@ -95,22 +91,13 @@ impl Latitude {
         self.run != 2 && self.any_bits() & 1 == 1
     }
 
-    /// Remembers that `bits` is a result which an exploring run has moved, by a rounding error in numbers of size `scale`.
-    pub fn note_moved(&mut self, format: Format, bits: u128, scale: f64) {
-        self.moved.truncate(MOVES_REMEMBERED - 1);
-        self.moved.push_front((format.to_f64(bits), scale));
-    }
-
-    /// Whether to take two numbers, given by their parts, for equal. If one is inexact they may be, but random errors
-    /// seldom show it.
-    pub fn coincides(&self, format: Format, a: &[f64], b: &[f64]) -> bool {
-        let (size, distance): (f64, f64) =
-            (a.iter().map(|x| x.abs()).sum(), a.iter().zip(b).map(|(x, y)| (x - y).abs()).sum());
-        let explains = |&(moved, scale): &(f64, f64)| {
-            a.iter().chain(b).any(|&part| part == moved)
-                && distance <= libm::ldexp(size.max(scale), COINCIDENCE_BITS - format.precision() as i32)
-        };
-        self.run % 4 == 3 && size.is_finite() && self.moved.iter().any(explains)
+    /// Whether to take two numbers that a test for equality finds `gap` apart for equal.
+    pub fn coincides(&mut self, gap: Gap) -> bool {
+        if !self.is_exploring() {
+            self.gaps.remember(gap);
+            return false;
+        }
+        self.gaps.could_close(gap) && self.run % 4 == 3
     }
 
     /// The direction of an inexact result, for an operation that need not round to nearest.
@@ -246,9 +233,6 @@ impl Latitude {
             }
         };
         let result = if is_sum { self.reorder_sum(format, result)? } else { result };
-        if result != usual && format.to_f64(result) != format.to_f64(usual) {
-            self.note_moved(format, result, 0.0);
-        }
         let keeps_nan_bits = matches!(op, FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign);
         let result = if keeps_nan_bits { result } else { self.vary_nan(format, result) };
         Some(self.vary_zero(function, result))

@@ -5,6 +5,7 @@ mod cast;
 mod contrary;
 mod exact;
 mod float;
+mod gaps;
 mod int;
 mod kernel;
 mod latitude;

@@ -49,3 +49,14 @@ func.func @first_power(%z: complex<f64>, %n: i32) -> i1 {
   %1 = complex.eq %z, %0 : complex<f64>
   return %1 : i1
 }
+
+// Exact steps lie between the inexact result and the test.
+// TEST: check %s -e late_test --arg 'dense<(5.0e15, 1.0)> : tensor<complex<f64>>' --arg 1 --opt mlir-opt-22 -- --convert-complex-to-standard
+// SHOWS: verdict: agree
+func.func @late_test(%z: complex<f64>, %n: i32) -> i1 {
+  %0 = complex.powi %z, %n : complex<f64>, i32
+  %1 = complex.sub %0, %z : complex<f64>
+  %2 = complex.conj %1 : complex<f64>
+  %3 = complex.neq %2, %1 : complex<f64>
+  return %3 : i1
+}

@@ -120,12 +120,12 @@ fn by_parts(d: &mut Decoder, op: &Operation, steps: [Option<FloatOp>; 2]) -> Res
     })
 }
 
-/// Gives its second operand, or the first if the two may be taken for equal. The error of a part goes by the whole number.
+/// Gives its second operand, or the first if the two may be taken for equal.
 fn coincidence(format: Format) -> Kernel {
     Kernel::new(move |latitude, [a, b, _], out| {
         let [x, y] = [a, b].map(|parts| [0, 1].map(|part| format.to_f64(parts[part].bits.into())));
         let is_defined = a.iter().chain(b).all(|word| word.is_defined());
-        let coincides = latitude.coincides(format, &x, &y);
+        let coincides = latitude.coincides([x[0] - y[0], x[1] - y[1]]);
         out.copy_from_slice(if is_defined && coincides { a } else { b });
         Ok(())
     })
