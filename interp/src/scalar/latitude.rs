@@ -1,6 +1,6 @@
 //! Shows what a program leaves open, by making its open choices differently from run to run.
 //!
-//! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, run 2 down, and later
+//! Run 0 makes the usual choices and takes measurements. Run 1 pushes every error up, runs 2 and 4 down, and later
 //! runs choose at random. Every fourth is mild. What is the same in all runs is fixed by the program; the rest spans
 //! its latitude.
 
@@ -9,6 +9,8 @@ use referee_ir::float::{Format, Magnitude, Real, Rounding};
 use super::gaps::{Gap, Gaps};
 use super::{FloatFn, FloatOp, Freedom};
 
+/// The second is mild.
+const RUNS_THAT_PUSH_DOWN: [u32; 2] = [2, 4];
 /// How far the argument and the result of a transcendental function may be off.
 const ARGUMENT_ULPS: i128 = 2;
 const RESULT_ULPS: i128 = 4;
@@ -88,7 +90,7 @@ impl Latitude {
 
     /// A choice between two: false in a usual run.
     pub fn coin(&mut self) -> bool {
-        self.run != 2 && self.any_bits() & 1 == 1
+        !RUNS_THAT_PUSH_DOWN.contains(&self.run) && self.any_bits() & 1 == 1
     }
 
     /// Whether to take two numbers that a test for equality finds `gap` apart for equal.
@@ -197,7 +199,9 @@ impl Latitude {
             _ if op.is_basic() && freedom.contains(Freedom::CANCEL) && format.unpack(usual).is_nan() => {
                 self.anything(format)
             }
-            FloatOp::Mul | FloatOp::Div if regrouped && [a, b, usual].into_iter().any(is_extreme) => {
+            FloatOp::Mul | FloatOp::Div
+                if regrouped && !self.is_mild() && [a, b, usual].into_iter().any(is_extreme) =>
+            {
                 self.anything(format)
             }
             // The infinity or the zero may come from a partial product that another order never forms.
@@ -232,7 +236,8 @@ impl Latitude {
                 }
             }
         };
-        let result = if is_sum { self.reorder_sum(format, result)? } else { result };
+        let result =
+            if is_sum { self.reorder_sum(format, result, if op.arity() == 2 { b } else { c })? } else { result };
         let keeps_nan_bits = matches!(op, FloatOp::Neg | FloatOp::Abs | FloatOp::CopySign);
         let result = if keeps_nan_bits { result } else { self.vary_nan(format, result) };
         Some(self.vary_zero(function, result))
@@ -246,8 +251,12 @@ impl Latitude {
 
     /// A computed NaN has any sign and payload.
     pub fn vary_nan(&mut self, format: Format, bits: u128) -> u128 {
-        let varied = bits ^ (format.sign_mask() * u128::from(self.coin())) ^ u128::from(self.any_bits() & 1);
-        if format.unpack(bits).is_nan() && format.unpack(varied).is_nan() { varied } else { bits }
+        if !format.unpack(bits).is_nan() {
+            return bits;
+        }
+        let random = u128::from(self.any_bits()) << u64::BITS | u128::from(self.any_bits());
+        let flips = [format.sign_mask() * u128::from(self.coin()), random & ((1 << (format.precision() - 1)) - 1)];
+        flips.into_iter().fold(bits, |bits, flip| if format.unpack(bits ^ flip).is_nan() { bits ^ flip } else { bits })
     }
 
     fn measure_sum(&mut self, format: Format, bits: u128) {
@@ -257,11 +266,14 @@ impl Latitude {
     }
 
     /// Adds the error that one addition could have in another order: none if every order is exact.
-    fn reorder_sum(&mut self, format: Format, sum: u128) -> Option<u128> {
+    fn reorder_sum(&mut self, format: Format, sum: u128, term: u128) -> Option<u128> {
         // An unordered sum may include a +0.
         let sum = if format.unpack(sum).is_zero() && self.coin() { 0 } else { sum };
         let Some(Span { lowest, highest }) = self.sums[format as usize] else { return Some(sum) };
-        let top = highest + SUM_HEADROOM;
+        // Some other sum may be so large that its error swamps this one, or overflows what follows.
+        let own = [sum, term].into_iter().filter_map(|bits| span(format, bits)).map(|span| span.highest).max();
+        let Some(largest) = (if self.is_mild() { own } else { Some(highest) }) else { return Some(sum) };
+        let top = largest.min(highest) + SUM_HEADROOM;
         let last_place = top + 1 - format.precision() as i32;
         if top > format.max_exponent() {
             return Some(self.anything(format));
