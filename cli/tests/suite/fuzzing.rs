@@ -5,9 +5,9 @@ use std::path::Path;
 use libtest_mimic::{Failed, Trial};
 use referee_diff::fuzz::{FAMILIES, Grammar};
 use referee_passes::{Tool, ToolLimits};
-use referee_testkit::{pipe, trial};
+use referee_testkit::trial;
 
-use crate::{Ran, binary};
+use crate::{Ran, binary, own_tool};
 
 const CASTS: &str = "op = $def(i8) = arith.index_cast $use(index) : index to i8
 op = $def(index) = arith.index_cast $use(i8) : i8 to index
@@ -34,13 +34,6 @@ fn resumed_and_sharded_campaigns_equal_a_whole_one() -> Result<(), Failed> {
     }
     let finding = folder.path().join(whole.stdout.lines().next().unwrap_or_default());
     Ran::of(binary().arg("check").arg(finding).args(["--opt", "mlir-opt-22"]), b"")?.expect(1, &["verdict: miscompile"])
-}
-
-/// Writes `script` as the tool `./own-opt`.
-fn own_tool(folder: &Path, script: &str) -> Result<(), Failed> {
-    let path = folder.join("own-opt");
-    pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &path.to_string_lossy()], &format!("#!/bin/sh\n{script}\n"))
-        .map(drop)
 }
 
 fn a_killed_campaign_loses_nothing() -> Result<(), Failed> {

@@ -5,7 +5,7 @@ use std::process::Command;
 use libtest_mimic::{Failed, Trial};
 use referee_testkit::trial;
 
-use crate::Ran;
+use crate::{Ran, own_tool};
 
 /// Runs the binary with 2 GB of address space, as if on a machine with many cores.
 fn confined(arguments: &str, input: &[u8]) -> Result<Ran, Failed> {
@@ -122,8 +122,7 @@ fn a_closed_pipe_is_quiet() -> Result<(), Failed> {
 
 fn a_tool_that_floods() -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
-    let tool = folder.path().join("flood-opt").display().to_string();
-    referee_testkit::pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &tool], "#!/bin/sh\nexec yes\n")?;
+    let tool = own_tool(folder.path(), "exec yes")?.display().to_string();
     confined(&format!("check - --opt '{tool}' -- --cse"), b"")?.expect(3, &["the tool wrote more than the limit"])
 }
 

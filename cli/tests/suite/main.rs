@@ -15,6 +15,7 @@ mod teaching;
 mod terminal;
 mod tools;
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use libtest_mimic::{Arguments, Failed};
@@ -30,6 +31,14 @@ pub fn binary() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mlir-referee"));
     command.env_remove("MLIR_OPT");
     command
+}
+
+/// Writes the shell script `script` as the tool `own-opt` in `folder`.
+pub fn own_tool(folder: &Path, script: &str) -> Result<PathBuf, Failed> {
+    let (path, script) = (folder.join("own-opt"), format!("#!/bin/sh\n{script}\n"));
+    // A child writes it: a file that this process held open could still be busy when another thread runs it.
+    referee_testkit::pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &path.to_string_lossy()], &script)?;
+    Ok(path)
 }
 
 impl Ran {

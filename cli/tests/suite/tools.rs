@@ -8,7 +8,7 @@ use libtest_mimic::{Failed, Trial};
 use referee_testkit::{pipe, trial};
 use tempfile::TempDir;
 
-use crate::{Ran, binary};
+use crate::{Ran, binary, own_tool};
 
 const PROGRAM: &str = "func.func @f(%x: index) -> index {
   %0 = arith.index_cast %x : index to i8
@@ -25,10 +25,8 @@ fn faulty_tool(fault: &str) -> Result<TempDir, Failed> {
 }
 
 fn tool_of(script: &str) -> Result<TempDir, Failed> {
-    let (folder, script) = (tempfile::tempdir()?, format!("#!/bin/sh\n{script}"));
-    // A child writes it: a file that this process held open could still be busy when another thread runs it.
-    pipe("sh", &["-c", "cat >\"$0\" && chmod +x \"$0\"", &folder.path().join("own-opt").to_string_lossy()], &script)?;
-    Ok(folder)
+    let folder = tempfile::tempdir()?;
+    own_tool(folder.path(), script).map(|_| folder)
 }
 
 fn check(tool: &TempDir, arguments: &[&str]) -> Command {

@@ -29,7 +29,9 @@ impl Decoder<'_> {
         });
         let hands_on = || op.name.rsplit('.').next().is_some_and(|name| HANDING_ON.contains(&name));
         // The shape of a tensor of rank zero is a list of no sizes.
-        let is_shape = |ty: &referee_ir::Type| op.dialect() == "tosa" && ty.to_string().starts_with("!tosa.shape");
+        let is_shape = |ty: &referee_ir::Type| {
+            op.dialect() == "tosa" && ty.as_dialect().is_some_and(|text| &*text.name == "tosa.shape")
+        };
         match empty.find(|&ty| ty != ty.element() || !(hands_on() || is_shape(ty))) {
             Some(ty) => Err(Fault::unsupported(format_args!("`{}` on the empty type {ty}", op.name))),
             None => Ok(()),

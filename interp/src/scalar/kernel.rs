@@ -235,8 +235,8 @@ impl Kernel {
             return Kernel::basic(Basic::CompareFloats(predicate, format));
         }
         Kernel::strict([ScalarType::Float(format); 2], ScalarType::Int(1), move |latitude, [a, b]| {
-            let [x, y] = [a, b].map(|bits| format.to_f64(bits));
-            let other = if explores_equality && latitude.coincides([x - y, 0.0]) { a } else { b };
+            let gap = || [format.to_f64(a) - format.to_f64(b), 0.0];
+            let other = if explores_equality && latitude.coincides(gap()) { a } else { b };
             Ok((!freedom.forbids(format, a) && !freedom.forbids(format, b))
                 .then(|| predicate.holds(format, a, other).into()))
         })

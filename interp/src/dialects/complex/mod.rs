@@ -29,7 +29,7 @@ enum Accuracy {
     Relative,
     /// As `Relative`, and the operand holds an angle.
     Exponential,
-    /// That magnitude times its logarithm, whose rounding it inherits. Its factors may overflow by themselves.
+    /// The result's magnitude times its logarithm, whose rounding it inherits. Its factors may overflow by themselves.
     Power,
     /// The magnitude or 1, since terms of that size cancel.
     Absolute,

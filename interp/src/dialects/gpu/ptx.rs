@@ -58,7 +58,8 @@ struct Assembler<'d, 'p> {
     labels: FxHashMap<&'p str, (Label, bool)>,
 }
 
-fn number(atom: &str) -> Option<i64> {
+/// An integer in decimal, or in hexadecimal after `0x`.
+pub fn number(atom: &str) -> Option<i64> {
     atom.strip_prefix("0x").map_or(atom.parse().ok(), |digits| i64::from_str_radix(digits, 16).ok())
 }
 

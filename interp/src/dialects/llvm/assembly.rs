@@ -41,7 +41,7 @@ fn avx(d: &mut Decoder, op: &Operation, text: &str) -> Option<Result<()>> {
         ("vmul", []) => d.float_op(op, FloatOp::Mul),
         ("vdiv", []) => d.float_op(op, FloatOp::Div),
         ("vblend", [mask]) if first.count() <= u8::BITS as usize => {
-            let mask = mask.strip_prefix("0x").map_or_else(|| mask.parse(), |hex| u8::from_str_radix(hex, 16)).ok()?;
+            let mask = u8::try_from(ptx::number(mask)?).ok()?;
             let lane = |at: usize| if mask >> at & 1 == 0 { first.lane(at) } else { second.lane(at) };
             (0..first.count()).map(lane).collect::<Result<Vec<_>>>().and_then(|parts| d.assemble(op, &parts))
         }
